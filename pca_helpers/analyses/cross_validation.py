@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import wording
+from ..numerics.lazy import AnyRows
 from ..numerics.threads import threaded_map
 from ..solvers import centered_table
 from ..steps import Matrix, Vector, center
@@ -107,10 +108,12 @@ def cross_validate_components(
     """
     require_count("n_folds", n_folds, 2)
     _, prepared = centered_table(X, scale, min_rows=3)
-    values = prepared.varying_columns()
+    values: AnyRows = prepared.varying_columns()
     if serial := is_serial(values, rows):  # prewhitening
         values = center(values[1:] - typical_autocorrelation(values) * values[:-1])
-    folds = Folds(values[canonical_order(values)], n_folds, random_state)
+    if (order := canonical_order(values)) is not None:
+        values = values[order]
+    folds = Folds(values, n_folds, random_state)
     most = min(folds.fewest_training_rows, values.shape[1]) - 1
     if max_components is not None:
         require_count("max_components", max_components, 1)
@@ -120,7 +123,7 @@ def cross_validate_components(
     while reach < most and cells.sum(axis=0).argmin() > 2 / 3 * reach:
         reach = min(most, 4 * reach)
         cells, whole_rows = _errors_by_fold(folds, reach)
-    total = np.einsum("ij,ij", values, values)
+    total = np.einsum("ij,ij", whole := folds.whole(), whole)
     errors = cells.sum(axis=0) / total
     excess = (cells - cells[:, [errors.argmin()]]) / folds.sizes[:, None]
     spread = np.std(excess * (len(values) / total), axis=0, ddof=1)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..numerics.lazy import AnyRows, subset
 from ..numerics.threads import threaded_map
 from ..solvers import leading_components, mean_and_factor
 from ..steps import Matrix, Vector
@@ -13,14 +14,14 @@ class Folds:
 
     def __init__(
         self,
-        values: Matrix,
+        values: AnyRows,
         n_folds: int,
         random_state: int | np.random.Generator | None,
     ) -> None:
         order = np.random.default_rng(random_state).permutation(len(values))
         members = np.array_split(order, min(n_folds, len(values)))
         summaries = threaded_map(
-            lambda rows: mean_and_factor(values[np.sort(rows)]), members
+            lambda rows: mean_and_factor(subset(values, np.sort(rows))), members
         )
         self.sizes = np.array([len(rows) for rows in members])
         self._means = np.array([mean for mean, _ in summaries])

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 
+from ..numerics.lazy import AnyRows
 from ..solvers import centered_table, leading_components
 from ..steps import Matrix, Vector, center
 from ..tables.arguments import require_choice
@@ -82,7 +83,7 @@ def row_order(X: TableLike, *, dated: bool = False) -> RowOrder:
     return RowOrder(drifts or is_serial(values, "auto"), autocorrelation)
 
 
-def is_serial(values: Matrix, rows: Rows) -> bool:
+def is_serial(values: AnyRows, rows: Rows) -> bool:
     """Obey the `rows` argument of an analysis. `values` are centred."""
     require_choice("rows", rows, get_args(Rows))
     if rows != "auto":
@@ -98,7 +99,7 @@ def is_serial(values: Matrix, rows: Rows) -> bool:
     return rest is None or _is_autoregressive(rest, in_columns, HARMLESS_WHEN_SORTED)
 
 
-def typical_autocorrelation(values: Matrix) -> float:
+def typical_autocorrelation(values: AnyRows) -> float:
     """The median column's lag-one autocorrelation, from von Neumann's ratio."""
     sample = _sample(values)
     if not sample.size:
@@ -107,23 +108,23 @@ def typical_autocorrelation(values: Matrix) -> float:
     return float(1 - np.median(np.sum(changes**2, axis=0)) / 2)
 
 
-def canonical_order(values: Matrix) -> slice | NDArray[np.intp]:
+def canonical_order(values: AnyRows) -> NDArray[np.intp] | None:
     """An index that puts rows in one order, whatever order they came in.
 
     Random draws then fall on the same rows, so sorting cannot tip a close verdict.
-    A long table is left as it is, to save a copy.
+    A long table gets None and is left as it is, to save a copy.
     """
     if len(values) > 10 * MOST_ROWS:
-        return slice(None)
+        return None
     return np.lexsort(values[:, :32].T[::-1])
 
 
-def _middle(values: Matrix) -> Matrix:
+def _middle(values: AnyRows) -> Matrix:
     first = max(len(values) - MOST_ROWS, 0) // 2
     return values[first : first + MOST_ROWS]
 
 
-def _sample(values: Matrix) -> Matrix:
+def _sample(values: AnyRows) -> Matrix:
     """The middle rows of some columns that vary. Sorting joins copies, so those go."""
     rows = _middle(values)
     varying = np.flatnonzero(np.fmax.reduce(rows) > np.fmin.reduce(rows))

@@ -10,7 +10,7 @@ Z is the table centred and, if asked, scaled. A reading order:
 6. `spectrum` and `projection`: what a route hands back, and scores from it.
 7. `streaming`, then `dask`: rows that come in batches, or lie on many machines.
 
-The analyses use only the names below. `dense` makes their copy of Z.
+The analyses use only the names below. `dense` gives them Z.
 """
 
 from ..numerics.rounding import RESOLUTION

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ..numerics.cross_product import cross_product
+from ..numerics.lazy import Positions
 from ..numerics.rounding import RESOLUTION
 from ..numerics.sparse_products import SparseBlocks
 from ..numerics.threads import row_blocks, threaded_map, threaded_sum
 from ..steps import Matrix, Vector
-from ..tables.source import ALL, Positions, Source
+from ..tables.source import ALL, Source
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Centered:
         return self.shape[0] < self.shape[1]
 
     def block(
-        self, rows: slice = ALL, columns: Positions = ALL, dtype: type = np.float64
+        self, rows: Positions = ALL, columns: Positions = ALL, dtype: type = np.float64
     ) -> NDArray[Any]:
         """Some of Z, dense. If nothing need be done to X, it is the caller's own."""
         if self._is_unchanged and self.source.is_plain(dtype):
@@ -48,7 +49,7 @@ class Centered:
         if self.factor is not None:
             block *= self.factor[columns]
         if self.source.weights is not None:
-            block *= self.source.root_weights(rows)[:, None]
+            block *= np.sqrt(self.source.weights[rows, None])
         return block
 
     def sparse_block(self, rows: slice = ALL) -> sparse.csr_array:

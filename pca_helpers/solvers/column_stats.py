@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..numerics.cross_product import cross_product
+from ..numerics.lazy import Positions
 from ..numerics.rounding import (
     CONSTANT_ROUNDINGS,
     EPSILON,
@@ -20,7 +21,7 @@ from ..numerics.rounding import (
 )
 from ..numerics.threads import BLOCK_CELLS, row_blocks, threaded_map, threaded_sum
 from ..steps import Matrix, Vector
-from ..tables.source import ALL, Positions, Source
+from ..tables.source import ALL, Source
 from .centered import Centered
 from .moments import Moments
 

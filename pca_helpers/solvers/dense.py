@@ -1,11 +1,14 @@
-"""Z as one dense array, for analyses that fit the same table many times."""
+"""Z for the analyses: its rows as they are asked for, or one dense array."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..numerics.lazy import LazyRows, Positions
 from ..numerics.rounding import divisors
+from ..numerics.threads import row_blocks, threaded_sum
 from ..steps import Matrix, Vector
 from ..tables.arguments import require_flag
 from ..tables.inputs import Table, as_source, table_of
@@ -16,30 +19,38 @@ from .column_stats import scan_columns
 
 @dataclass(frozen=True)
 class DenseCentered:
-    """`values * scale + mean` gives the table back.
+    """`values * scale + mean` gives the table back. `rows` is the same, unstored.
 
     A constant column is exact zeros, with `std` 0 and `scale` 1.
     """
 
-    values: Matrix
+    rows: LazyRows
     mean: Vector
     scale: Vector
     std: Vector
+
+    @cached_property
+    def values(self) -> Matrix:
+        return self.rows[:]
 
     @property
     def constant(self) -> NDArray[np.bool_]:
         """Which columns do not vary."""
         return self.std == 0
 
-    def varying_columns(self) -> Matrix:
+    def varying_columns(self) -> LazyRows:
         """The centred table without its constant columns."""
-        return self.values[:, ~self.constant] if self.constant.any() else self.values
+        if not self.constant.any():
+            return self.rows
+        varying = np.flatnonzero(self.std)
+        shape = len(self.rows), len(varying)
+        return LazyRows(shape, lambda rows: self.rows[rows, varying])
 
 
 def centered_table(
     X: TableLike, scale: bool, *, allow_missing: bool = False, min_rows: int = 2
 ) -> tuple[Table, DenseCentered]:
-    """The caller's table, and a copy centred as `PCA` would. Gaps, if allowed, stay.
+    """The caller's table, and that centred as `PCA` would. Gaps, if allowed, stay.
 
     >>> centered_table([[1e200, 0.3], [3e200, 0.1 + 0.2]], True)[1].values.round(3)
     array([[-0.707,  0.   ],
@@ -48,18 +59,30 @@ def centered_table(
     require_flag("scale", scale)
     source = as_source(X, min_rows=min_rows)
     table = table_of(source, allow_missing=allow_missing)
-    values, n = table.values, len(table.values)
-    gaps = np.isnan(values) if allow_missing else np.zeros((1, 1), bool)
-    counts = np.maximum(n - gaps.sum(axis=0), 1)
-    if gaps.any():  # a cell at its column's mean changes neither mean nor scatter
-        lowest = np.nan_to_num(np.fmin.reduce(values))
-        values = np.where(gaps, lowest + np.nansum(values - lowest, 0) / counts, values)
-    source = replace(source, values=values, long_integers={})
-    stats = scan_columns(source, scale)
+    source, n = replace(source, values=table.values, long_integers={}), len(table.rows)
+    filled, counts = _at_means(table.values) if table.has_gaps else (table.values, n)
+    stats = scan_columns(replace(source, values=filled), scale)
     std = stats.std * np.sqrt((n - 1) / np.maximum(counts - 1, 1))
-    divisor = divisors(std, scale)
-    Z = Centered(source, stats.mean, stats.remainder, (std > 0) / divisor).block()
-    Z[:, std == 0] = 0.0  # not -0.0
-    if gaps.any():
-        Z[gaps] = np.nan
-    return table, DenseCentered(Z, stats.mean, divisor, std)
+    divisor, constant = divisors(std, scale), np.flatnonzero(std == 0)
+    Z = Centered(source, stats.mean, stats.remainder, (std > 0) / divisor)
+
+    def make(rows: Positions) -> Matrix:
+        block = Z.block(rows)
+        block[:, constant] += 0.0  # not -0.0
+        return block
+
+    return table, DenseCentered(LazyRows(Z.shape, make), stats.mean, divisor, std)
+
+
+def _at_means(values: Matrix) -> tuple[Matrix, Vector]:
+    """A copy with each gap at its column's mean, and each column's measured cells.
+
+    Such a cell changes neither the mean nor the scatter.
+    """
+    lowest, known = np.nan_to_num(np.fmin.reduce(values)), ~np.isnan(values)
+    sums = threaded_sum(
+        lambda rows: np.fmax(values[rows] - lowest, 0).sum(axis=0),
+        row_blocks(*values.shape),
+    )
+    counts = np.maximum(np.count_nonzero(known, axis=0), 1)
+    return np.where(known, values, lowest + sums / counts), counts

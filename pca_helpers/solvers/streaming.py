@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .. import steps
+from ..numerics.lazy import AnyRows
 from ..numerics.memory import require_memory
 from ..numerics.threads import BLOCK_CELLS, row_blocks
 from ..steps import Matrix, Vector
@@ -66,13 +67,13 @@ def summarize(source: Source) -> Summary:
     return Summary.scan(source).made_lossless(source)
 
 
-def mean_and_factor(rows: Matrix) -> tuple[Vector, Matrix]:
+def mean_and_factor(rows: AnyRows) -> tuple[Vector, Matrix]:
     """The mean, and at most p rows with the same cross-products as the centred rows.
 
     Variances, directions and sums of squared residuals depend on nothing else.
     """
     if len(rows) <= rows.shape[1]:
-        return rows.mean(axis=0), steps.center(rows)
+        return (few := rows[:]).mean(axis=0), steps.center(few)
     summary = summarize(Source(rows, np.zeros(rows.shape[1])))
     ranges, batch = summary.ranges, factored(summary.batch)
     return ranges.origin + batch.mean * ranges.unit, batch.factor * ranges.unit

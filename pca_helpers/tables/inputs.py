@@ -29,6 +29,7 @@ class Table:
     values: Matrix
     rows: pd.Index
     columns: pd.Index
+    has_gaps: bool = False
 
 
 def as_table(X: TableLike, *, allow_missing: bool = False, min_rows: int = 2) -> Table:
@@ -45,7 +46,7 @@ def table_of(source: Source, *, allow_missing: bool = False) -> Table:
     """Check a source's values, and hold them as one float64 array."""
     if source.is_sparse:
         raise TypeError("This method needs a dense table, not a sparse one.")
-    source.require_finite(allow_missing=allow_missing)
+    has_gaps = source.require_finite(allow_missing=allow_missing)
     for position, column in source.long_integers.items():
         low, high = int(column.min()), int(column.max())
         if 0 < high - low < 1e8 * np.spacing(float(max(high, -low))):
@@ -55,7 +56,7 @@ def table_of(source: Source, *, allow_missing: bool = False) -> Table:
                 "apart. Subtract the column's minimum first."
             )
     values = source.block().astype(np.float64, copy=False)
-    return Table(values, source.rows, source.columns)
+    return Table(values, source.rows, source.columns, has_gaps)
 
 
 def as_source(X: TableLike, *, min_rows: int = 2) -> Source:

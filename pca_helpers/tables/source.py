@@ -8,11 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..numerics.threads import BLOCK_CELLS, row_blocks
+from ..numerics.lazy import LazyRows, Positions
+from ..numerics.threads import BLOCK_CELLS, row_blocks, threaded_map
 from ..steps import Matrix, Vector
 from .column_arrays import ColumnArrays
-
-Positions = slice | NDArray[np.intp]
 
 ALL = slice(None)
 LOW_BITS = 2**11 - 1  # what a 64-bit integer has beyond the 53 bits of a float64
@@ -45,7 +44,7 @@ class Source:
 
     @property
     def is_sparse(self) -> bool:
-        return not isinstance(self.values, np.ndarray | ColumnArrays)
+        return not isinstance(self.values, np.ndarray | ColumnArrays | LazyRows)
 
     @property
     def is_mostly_zeros(self) -> bool:
@@ -82,9 +81,13 @@ class Source:
     def column_name(self, position: int) -> str:
         return repr(self.columns[[position]].tolist()[0])
 
-    def block(self, rows: slice = ALL, columns: Positions = ALL) -> NDArray[Any]:
+    def block(self, rows: Positions = ALL, columns: Positions = ALL) -> NDArray[Any]:
         """Some cells as a dense array, which may be the caller's own."""
-        block = self.values[rows, columns]
+        values = self.values
+        if isinstance(rows, np.ndarray) and np.isfortran(values):
+            # Much quicker than indexing, which would visit each column for each row.
+            return values.T[columns].take(rows, axis=1).T
+        block = values[rows, columns]
         return block.toarray() if self.is_sparse else block
 
     def is_plain(self, dtype: type) -> bool:
@@ -112,7 +115,7 @@ class Source:
     def shifted(
         self,
         origin: Vector,
-        rows: slice = ALL,
+        rows: Positions = ALL,
         columns: Positions = ALL,
         dtype: type = np.float64,
     ) -> Matrix:
@@ -168,21 +171,26 @@ class Source:
         self.require_finite()
         raise ValueError(f"The values are too large for {dtype}. Rescale the table.")
 
-    def require_finite(self, *, allow_missing: bool = False) -> None:
-        """Refuse the first cell that is infinite or missing, by column and row."""
+    def require_finite(self, *, allow_missing: bool = False) -> bool:
+        """Refuse the first infinite or missing cell. If allowed, say if any is NaN."""
         if self.values.dtype.kind != "f":
-            return
+            return False
         if self.is_sparse:
             for entry in np.flatnonzero(~np.isfinite(self.values.data))[:1]:
                 row = np.searchsorted(self.values.indptr, entry, side="right") - 1
                 self._refuse(int(row), self.values.indices[entry])
-            return
-        for rows in row_blocks(*self.shape):
-            block = self.block(rows)
-            fine = ~np.isinf(block) if allow_missing else np.isfinite(block)
-            if not fine.all():
-                row, column = np.argwhere(~fine)[0]
+            return False
+
+        def has_gaps(rows: slice) -> bool:
+            if (finite := np.isfinite(block := self.block(rows))).all():
+                return False
+            if (bad := np.isinf(block) if allow_missing else ~finite).any():
+                row, column = np.argwhere(bad)[0]
                 self._refuse(rows.start + row, column)
+            return True
+
+        n, p = self.shape
+        return any(threaded_map(has_gaps, row_blocks(n, p, 16 * BLOCK_CELLS // p + 1)))
 
     def _refuse(self, row: int, column: int) -> None:
         place = f"in row {self.rows[[row]].tolist()[0]!r}"

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import fft, special
 
+from ...numerics.lazy import AnyRows
 from ...steps import Matrix, Vector, center
 
 FEWEST_BLOCKS = 8
@@ -11,7 +12,7 @@ MOST_SERIES = 10
 SPELL_ROWS, SPELL_SERIES, SPELL_AUTOCORRELATION, UNORDERED = 20_000, 3, 0.1, 0.15
 
 
-def has_spells(scores: Matrix) -> bool:
+def has_spells(values: AnyRows, into_scores: Matrix) -> bool:
     """Whether large scores come in runs, though the scores themselves show no order.
 
     That is volatility clustering, as in daily changes of prices. A sorted table would
@@ -22,7 +23,7 @@ def has_spells(scores: Matrix) -> bool:
         z = center(series)
         return np.asarray(np.sum(z[1:] * z[:-1], 0) / np.sum(z * z, 0).clip(1e-300))
 
-    scores = scores[:SPELL_ROWS, :SPELL_SERIES]
+    scores = values[:SPELL_ROWS] @ into_scores[:, :SPELL_SERIES]
     clear = max(SPELL_AUTOCORRELATION, 4 / np.sqrt(len(scores)))
     return bool(
         lag_one(abs(scores)).max() > clear and lag_one(scores).max() < UNORDERED

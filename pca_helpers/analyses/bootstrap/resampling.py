@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...numerics.batches import in_batches
-from ...numerics.threads import threaded_map
+from ...numerics.lazy import AnyRows
+from ...numerics.threads import row_blocks, threaded_map
 from ...solvers import DenseCentered, leading_components
 from ...steps import Matrix, Vector
 from ..variables import Groups
@@ -35,7 +36,7 @@ class Selection:
     def of(cls, table: DenseCentered, top: int) -> tuple[Positions, Self]:
         """The columns that a resample might choose, and the choice among those."""
         chosen = np.sort(np.argsort(-table.std, kind="stable")[:top])
-        least = table.std[chosen].min() * np.exp(-REACH / np.sqrt(len(table.values)))
+        least = table.std[chosen].min() * np.exp(-REACH / np.sqrt(len(table.rows)))
         candidates = np.flatnonzero(table.std >= least)
         units = table.scale[candidates]
         return candidates, cls(np.searchsorted(candidates, chosen), units / units.max())
@@ -50,7 +51,7 @@ class Selection:
 class Resampler:
     """A centred table, and all that was done to it, to be repeated in each resample."""
 
-    values: Matrix
+    values: AnyRows
     k: int
     scale: bool
     weights: Vector
@@ -73,7 +74,7 @@ class Resampler:
             fit = partial(self._fits_from_products, self._products(members))
             size = min(BATCH_CELLS // p**2, 100)
         elif fixed_columns and p > n and not self.scale and self.groups is None:
-            basis, coordinates = np.linalg.qr(self.values.T)
+            basis, coordinates = np.linalg.qr(self._dense.T)
             in_span = replace(self, values=coordinates.T)
             fit = partial(in_span._fits_in_span, basis, draw_of_row)
             size = min(BATCH_CELLS // (4 * p * self.k), 10)
@@ -87,19 +88,22 @@ class Resampler:
         n, p = self.values.shape
         roots = np.sqrt(self.weights)
         if len(members) == n:
-            columns = np.vstack([roots, self.values.T * roots])
+            columns = np.vstack([roots, self._dense.T * roots])
             return np.vstack([x * columns[j:] for j, x in enumerate(columns)]).T
         left, right = np.triu_indices(p + 1)
         products = np.empty((len(members), len(left)))
 
-        def add_up(numbers: Positions) -> None:
-            for number in numbers:
-                rows = np.ones((len(members[number]), p + 1))
-                rows[:, 1:] = self.values[members[number]]
-                rows *= roots[members[number], None]
-                products[number] = (rows.T @ rows)[left, right]
+        def add_up(groups: slice) -> None:
+            rows = np.concatenate(members[groups])
+            columns = np.empty((p + 1, len(rows)))
+            columns[0] = roots[rows]
+            np.multiply(self.values[rows].T, columns[0], out=columns[1:])
+            ends = np.cumsum([*map(len, members[groups])])[:-1]
+            squares = [part @ part.T for part in np.split(columns, ends, axis=1)]
+            products[groups] = np.array(squares)[:, left, right]
 
-        threaded_map(add_up, np.array_split(np.arange(len(members)), 16))
+        cells = max(len(members[0]), p) * p
+        threaded_map(add_up, row_blocks(len(members), cells))
         return products
 
     def _fits_from_products(
@@ -145,7 +149,7 @@ class Resampler:
         """Fit a resample's distinct rows, weighted by how often they were drawn."""
         drawn = np.flatnonzero(weights)
         weights = weights[drawn] / weights.sum()
-        rows, origin = self.values[drawn], self.values[drawn[0]]
+        rows, origin = self._dense[drawn], self._dense[drawn[0]]
         rows -= origin  # so that a constant column becomes exact zeros
         rows -= (shift := weights @ rows)
         rows *= np.sqrt(weights)[:, None]
@@ -178,9 +182,13 @@ class Resampler:
         return varies / np.sqrt(np.where(varies, squares, 1))
 
     @cached_property
+    def _dense(self) -> Matrix:
+        return np.ascontiguousarray(self.values[:])  # resamples take whole rows
+
+    @cached_property
     def _moments(self) -> tuple[Vector, Vector, Vector]:
-        mean = self.weights @ self.values
-        return self.values.min(axis=0), mean, self.weights @ (self.values - mean) ** 2
+        mean = self.weights @ self._dense
+        return self._dense.min(axis=0), mean, self.weights @ (self._dense - mean) ** 2
 
 
 def independent_draws(n: int, p: int) -> int:

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ...numerics.lazy import AnyRows
 from ...pca import PCA
 from ...solvers import RESOLUTION, DenseCentered, centered_table
 from ...steps import Matrix, Vector
@@ -53,11 +55,8 @@ class OriginalSample:
         X = imputation.filled if imputation else X
         table, centered = centered_table(X, scale, min_rows=3)
         given = row_weights(sample_weight, X)
-        values, columns, units = (
-            _used(centered.values, given),
-            table.columns,
-            centered.scale,
-        )
+        values = _used(centered.rows, given)
+        columns, units = table.columns, centered.scale
         groups, selection = variable_groups(variables, len(columns)), None
         if top is not None:
             require_count("top", top, 1)
@@ -85,12 +84,11 @@ class OriginalSample:
         may_square = variances[k - 1] > RESOLUTION**2 * variances[0]
         draws = independent_draws(n, p) if may_square else n
         analysed = _analysed(values, selection)
-        scores = analysed @ into_scores
         if serial := is_serial(analysed, rows) or (
-            rows == "auto" and has_spells(scores)
+            rows == "auto" and has_spells(analysed, into_scores)
         ):
-            draws = min(draws, block_count(scores))
-        weights = np.full(n, 1 / n) if given is None else _used(given, given)
+            draws = min(draws, block_count(analysed @ into_scores))
+        weights = np.full(n, 1 / n) if given is None else given[given > 0]
         resampler = Resampler(
             values,
             W.shape[1],
@@ -122,7 +120,9 @@ class OriginalSample:
         if not self.imputation:
             yield self.resampler, n_resamples
             return
-        count = max(IMPUTED_CELLS // self.resampler.values.size, FEWEST_IMPUTATIONS)
+        count = max(
+            IMPUTED_CELLS // prod(self.resampler.values.shape), FEWEST_IMPUTATIONS
+        )
         parts = np.array_split(range(n_resamples), min(count, IMPUTATIONS, n_resamples))
         tables = self.imputation.draws(len(parts), rng, self.given_weights)
         for part, table in zip(parts, tables, strict=True):
@@ -149,9 +149,9 @@ class OriginalSample:
         )
 
 
-def _used(rows: Matrix, weights: Vector | None) -> Matrix:
-    return rows if weights is None or weights.all() else rows[weights > 0]
+def _used(rows: AnyRows, weights: Vector | None) -> AnyRows:
+    return rows if weights is None or weights.all() else rows[np.flatnonzero(weights)]
 
 
-def _analysed(values: Matrix, selection: Selection | None) -> Matrix:
+def _analysed(values: AnyRows, selection: Selection | None) -> AnyRows:
     return values[:, selection.chosen] if selection else values

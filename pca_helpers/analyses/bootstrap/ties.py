@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...numerics.cross_product import smaller_product
+from ...numerics.lazy import AnyRows
 from ...steps import Matrix, Vector, center
 
 Ties = tuple[tuple[int, ...], ...]
@@ -58,7 +60,7 @@ def near_ties(
     return tuple(runs)
 
 
-def noise_band(values: Matrix) -> Vector:
+def noise_band(values: AnyRows) -> Vector:
     """The variance that a wide table's noise adds to every component, and its wobble.
 
     By the Marchenko-Pastur law, noise eigenvalues have a median of about 1 - ratio / 3
@@ -68,7 +70,7 @@ def noise_band(values: Matrix) -> Vector:
     n, p = values.shape
     if p <= n:
         return np.zeros(2)
-    eigenvalues = np.linalg.eigvalsh(values @ values.T)[1:] / (n - 1)
+    eigenvalues = np.linalg.eigvalsh(smaller_product(values[:]))[1:] / (n - 1)
     ratio = (n - 1) / p
     level = max(np.quantile(eigenvalues, 0.5, method="lower"), 0) / (1 - ratio / 3)
     return level * np.array([1, np.sqrt(ratio) / 2])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...numerics.lazy import AnyRows
 from ...solvers import leading_components
 from ...steps import Matrix, Vector
 from .factor_model import LEAST_NOISE, FactorModel, invert_each
@@ -14,7 +15,7 @@ PRIOR_ROWS = 3
 
 
 def fit_by_em(
-    standardized: Matrix,
+    standardized: AnyRows,
     k: int,
     tolerance: float,
     max_iterations: int,
@@ -38,12 +39,12 @@ def fit_by_em(
     return _unpack(parameters, k), rounds, converged
 
 
-def sample_rows(values: Matrix, weights: Vector | None) -> tuple[Matrix, Vector]:
+def sample_rows(values: AnyRows, weights: Vector | None) -> tuple[Matrix, Vector]:
     """Enough rows to stand for the table, and their weights, which average 1."""
     n = len(values)
     weights = np.ones(n) if weights is None else weights / weights.mean()
     if n <= MOST_ROWS:
-        return values, weights
+        return values[:], weights
     # Systematic sampling, in a random order, takes rows in proportion to their weight.
     order = np.random.default_rng(0).permutation(n)
     marks = (np.arange(MOST_ROWS) + 0.5) * n / MOST_ROWS

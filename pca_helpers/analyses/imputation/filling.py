@@ -297,7 +297,10 @@ def impute(
     require_no_empty_column(table)
     gaps = np.isnan(table.values)
     rows, varies = ~np.all(gaps, axis=1), prepared.std > 0
-    centered, units = prepared.varying_columns()[rows], prepared.scale * varies
+    centered, units = (
+        prepared.varying_columns()[np.flatnonzero(rows)],
+        prepared.scale * varies,
+    )
     _require_room(n_components, *centered.shape)
 
     fit = partial(iterative_pca, scale=scale, regularized=regularized)

@@ -73,7 +73,7 @@ class IncompleteFit:
         model, gappy = self.standardized_model, self.prepared.varying_columns()
         n = int(np.count_nonzero(self.weights))
         check_component_count(n_components, (n, gappy.shape[1]), allow_none=True)
-        rows = model.fill(gappy)
+        rows = model.fill(gappy[:])
         shift = np.average(rows, axis=0, weights=self.weights)
         rows -= shift
         divisor = weighted_divisor(self.weights)

@@ -125,7 +125,7 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
         check_component_count(k, table.values.shape)
         weights = labels.row_weights(row_weights, X)
         kept = np.ones(len(table.rows), bool) if weights is None else weights > 0
-        if self.allow_gaps:
+        if table.has_gaps:
             require_no_empty_column(table)
             kept &= ~np.isnan(table.values).all(axis=1)
         if (n := kept.sum()) < k + 3:
@@ -135,7 +135,7 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
         values = table.values if kept.all() else table.values[kept]
         gross = np.zeros(n, bool)
         if self.robust:
-            gross = gross_outliers(values, k, self.scale, rng)
+            gross = gross_outliers(values, k, self.scale, table.has_gaps, rng)
         self.set_aside_ = np.flatnonzero(kept)[gross]
         kept[self.set_aside_] = False
         weights = None if weights is None else weights[kept]
@@ -203,7 +203,7 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
         table = self._table(X)
         (n, p), values = table.values.shape, table.values
         t2, q = self._subspace.measure(values)
-        empty = np.isnan(values).sum(axis=1) if self.allow_gaps else np.zeros(n)
+        empty = np.isnan(values).sum(axis=1) if table.has_gaps else np.zeros(n)
         too_empty = empty > max(min(p / 2, p - self.pca_.n_components_ - 1), 0)
         if training is None and len(self._fitted_rows):
             seen = among(fingerprints(values), self._fitted_rows)
@@ -397,7 +397,7 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
         sample = np.sort(rng.permutation(len(table.rows))[: tails.MOST_ROWS])
         rows = table.values[sample]
         gaps = np.isnan(rows)
-        if self.allow_gaps and np.isnan(table.values).any():
+        if table.has_gaps:
             # Drawn values, unlike best guesses, leave the spread of Q as it was.
             rows = fit_incomplete(table.values, k).model.fill(rows, rng)
             X = pd.DataFrame(rows, columns=table.columns, copy=False)
@@ -411,7 +411,7 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
 
         subspace = Subspace.of(pca, rows, centered.std, source.epsilon)
         theory = NormalTheory.of(
-            centered.values, subspace.W, self.scale, self.random_state
+            centered.rows, subspace.W, self.scale, self.random_state
         )
         self.pca_, self._subspace, self._theory = pca, subspace, theory
         confidence = self._confidence_of_each()

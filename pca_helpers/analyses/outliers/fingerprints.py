@@ -18,7 +18,7 @@ def fingerprints(values: Matrix) -> Prints:
     def of_block(rows: slice) -> Prints:
         return hash_array(values[rows].ravel()).reshape(-1, p) @ odd_weights
 
-    return np.concatenate(threaded_map(of_block, row_blocks(n, p)))
+    return np.concatenate(threaded_map(of_block, row_blocks(n, p, thin=True)))
 
 
 def among(prints: Prints, known: Prints) -> NDArray[np.bool_]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import stats
 
 from ...numerics.cross_product import smaller_product
+from ...numerics.lazy import AnyRows
 from ...numerics.threads import threaded_map
 from ...steps import Matrix, Vector
 from ..folds import Folds
@@ -110,7 +111,7 @@ class NormalTheory:
     q_factor: float
 
     @classmethod
-    def of(cls, values: Matrix, W: Matrix, scaled: bool, random_state: Seed) -> Self:
+    def of(cls, values: AnyRows, W: Matrix, scaled: bool, random_state: Seed) -> Self:
         n, k = len(values), W.shape[1]
         folds = Folds(values, N_FOLDS, random_state)
         fold_k = min(k, folds.fewest_training_rows - 1)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ... import steps
+from ...numerics.lazy import AnyRows
 from ...numerics.rounding import CONSTANT_ROUNDINGS, EPSILON, rounding_step
 from ...numerics.threads import row_blocks, threaded_map
 from ...pca import PCA
@@ -116,7 +117,9 @@ class Subspace:
         return FactorModel(np.zeros(len(self.W)), loadings, self.noise)
 
 
-def distances_from(fitted: Matrix, rows: Matrix, k: int, scale: bool = False) -> Matrix:
+def distances_from(
+    fitted: Matrix, rows: AnyRows, k: int, scale: bool = False
+) -> Matrix:
     """T² and Q of `rows`, stacked, in a PCA of `fitted`. Spreads must be near 1."""
     mean, std = fitted.mean(axis=0), fitted.std(axis=0, ddof=1) if scale else 1.0
     unit = np.where(std > LEAST_DISTANCE, std, 1.0)
@@ -129,15 +132,10 @@ def distances_from(fitted: Matrix, rows: Matrix, k: int, scale: bool = False) ->
     return np.maximum(np.hstack(parts), LEAST_DISTANCE)
 
 
-def held_out_distances(
-    Z: Matrix, fitted: NDArray[np.intp], k: int, scale: bool = False
-) -> Matrix:
-    """Every row's T² and Q, in a PCA of `fitted` rows other than itself."""
+def held_out_distances(Z: Matrix, k: int, scale: bool = False) -> Matrix:
+    """Every row's T² and Q, in a PCA of rows other than itself."""
     measured = np.empty((2, len(Z)))
-    if len(fitted) < len(Z):
-        measured = distances_from(Z[fitted], Z, k, scale)
-    for fold in range(min(N_FOLDS, len(fitted))):
-        held = fitted[fold::N_FOLDS]
-        others = np.setdiff1d(fitted, held)
-        measured[:, held] = distances_from(Z[others], Z[held], k, scale)
+    for fold in range(min(N_FOLDS, len(Z))):
+        held = slice(fold, None, N_FOLDS)
+        measured[:, held] = distances_from(np.delete(Z, held, 0), Z[held], k, scale)
     return measured

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from ...numerics.lazy import AnyRows, LazyRows, Positions
 from ...numerics.quantiles import column_quantiles
-from ...numerics.threads import row_blocks, threaded_map
 from ...steps import Matrix, Vector
 from ..imputation import fit_incomplete
 
@@ -22,13 +22,14 @@ def robustly_scaled(
     sample: NDArray[np.intp],
     k: int,
     scale: bool,
+    has_gaps: bool,
     rng: np.random.Generator,
-) -> Matrix:
-    """A complete table measured from the medians, with smooth and even tails.
+) -> tuple[Matrix, AnyRows]:
+    """The `sample` rows, and all rows: complete, from the medians, with even tails.
 
     Skewed tails are drawn in, and counts, ratings and yes or no are spread over their
     steps (dithered), so that neither looks like a break. A column that is mostly one
-    value even then is left out. The quantiles come from the `sample` rows.
+    value even then is left out. All that is learnt comes from the sample.
     """
     step = _coarse_steps(values[sample])
     rows = _dithered(values[sample], step, rng)
@@ -41,27 +42,38 @@ def robustly_scaled(
     excess = np.abs(tilt) - CHANCE_TILT / np.sqrt(counts)
     skewed = np.flatnonzero(excess > 0)
     g = (np.sign(tilt) * excess)[skewed] / stats.norm.isf(TAIL)
-    Z = np.empty((len(values), len(used)))
 
-    def fill(job: tuple[slice, np.random.Generator]) -> None:
-        block, own_rng = job
-        part = _dithered(values[block].take(used, axis=1), step[used], own_rng)
+    def scaled(rows: Positions, rng: np.random.Generator) -> Matrix:
+        part = _dithered(values[rows][:, used], step[used], rng)
         part -= median[used]
         part /= spread[used]
         # The inverse of Tukey's g transformation, on the long side only.
         stretched = part[:, skewed] * g
         logged = np.log1p(np.maximum(stretched, 0)) + np.minimum(stretched, 0)
         part[:, skewed] = logged / g
-        part.clip(-WILDEST, WILDEST, out=Z[block])
+        return part.clip(-WILDEST, WILDEST, out=part)
 
-    blocks = row_blocks(*values.shape)
-    threaded_map(fill, zip(blocks, rng.spawn(len(blocks)), strict=True))
-    if (gaps := np.isnan(Z)).any():
-        tamed = Z.clip(-WILD, WILD)
-        Z[gaps] = fit_incomplete(tamed[sample], k).model.fill(tamed, rng)[gaps]
-    if not scale:
-        Z *= spread[used] / spread[used].max(initial=0)
-    return Z
+    Z = scaled(sample, rng.spawn(1)[0])
+    model = None
+    if has_gaps and len(used):
+        model = fit_incomplete(Z.clip(-WILD, WILD), k).model
+
+    def completed(part: Matrix, rng: np.random.Generator) -> Matrix:
+        if model and (gaps := np.isnan(part)).any():
+            part[gaps] = model.fill(part.clip(-WILD, WILD), rng)[gaps]
+        return part if scale else part * (spread[used] / spread[used].max(initial=0))
+
+    Z = completed(Z, rng)
+    if len(sample) == len(values):
+        return Z, Z
+    seed, places = int(rng.integers(2**63)), np.arange(len(values))
+
+    def make(rows: Positions) -> Matrix:
+        # Seeded by its first row, a block does not depend on the threads.
+        own_rng = np.random.default_rng([seed, *places[rows][:1]])
+        return completed(scaled(rows, own_rng), own_rng)
+
+    return Z, LazyRows((len(values), len(used)), make)
 
 
 def _coarse_steps(rows: Matrix) -> Vector:

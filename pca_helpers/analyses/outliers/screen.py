@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from ...numerics.quantiles import median
 from ...steps import Matrix, Vector
 from .measures import LEAST_DISTANCE, distances_from, held_out_distances
 from .robust_scaling import robustly_scaled
@@ -18,6 +19,7 @@ Mask = NDArray[np.bool_]
 CORE, LARGEST_PART = 0.75, 0.2  # more rows than that are a group, not outliers
 FEWEST_ROWS, MOST_FITTED_ROWS = 12, 2000
 N_STEPS = 3
+NORMAL_MAD = stats.norm.ppf(0.75)
 # A break below j rows must have a chance under BREAK_LEVEL / (j + 4)².
 BREAK_LEVEL, STEP_WIDTHS, LEAST_SLOPE_ROWS = 0.1, (1, 3), 30
 # A group's members point the same way, and lie at most so many times as far out as
@@ -26,7 +28,7 @@ GROUP_COSINE, FURTHEST_GROUP, SMALLEST_GROUP = 0.8, 2.2, 3
 
 
 def gross_outliers(
-    values: Matrix, k: int, scale: bool, rng: np.random.Generator
+    values: Matrix, k: int, scale: bool, has_gaps: bool, rng: np.random.Generator
 ) -> Mask:
     """Which rows lie far from a PCA of the majority. Gaps may be NaN."""
     n = len(values)
@@ -34,16 +36,18 @@ def gross_outliers(
     if n < max(FEWEST_ROWS, 2 * k + 6):
         return far
     sample = np.sort(rng.choice(n, min(n, MOST_FITTED_ROWS), replace=False))
-    Z = robustly_scaled(values, sample, k, scale, rng)
+    Z, all_rows = robustly_scaled(values, sample, k, scale, has_gaps, rng)
     if not (k := min(k, Z.shape[1])):
         return far
-    if Z.shape[1] > n:  # the rows' own span holds every distance
-        Z = np.asarray(np.linalg.qr(Z.T, mode="r")).T
-    core = sample[_central_rows(Z[sample], k)]
-    for statistic in held_out_distances(Z, core, k):
+    if Z.shape[1] > len(Z) == n:  # the rows' own span holds every distance
+        Z = all_rows = np.asarray(np.linalg.qr(Z.T, mode="r")).T
+    core = _central_rows(Z, k)
+    measured = distances_from(Z[core], all_rows, k)
+    measured[:, sample[core]] = held_out_distances(Z[core], k)
+    for statistic in measured:
         far |= statistic > _lowest_break(statistic)
-    far[far] = ~_in_groups(Z[far], Z[sample])
-    if far.any():  # a column that only they have measured still needs them
+    far[far] = ~_in_groups(all_rows[np.flatnonzero(far)], Z)
+    if has_gaps and far.any():  # a column that only they have measured still needs them
         gaps = np.isnan(values)
         far &= gaps[:, gaps[~far].all(axis=0)].all(axis=1)
     return far
@@ -70,7 +74,7 @@ def _lowest_break(measured: Vector) -> float:
     # Only rows that normal data would seldom hold are candidates. By Wilson and
     # Hilferty, the cube roots of their squared distances are nearly normal.
     roots = np.cbrt(ordered)
-    usual = roots[n // 2] + 3 * stats.median_abs_deviation(roots, scale="normal")
+    usual = roots[n // 2] + 3 * median(np.abs(roots - median(roots))) / NORMAL_MAD
     rare = int(np.sum(ordered > max(usual**3, 2 * ordered[n // 2])))
     above = np.arange(1, min(rare, int(LARGEST_PART * n)) + 1)
     last = min(2 * len(above) + 2 * LEAST_SLOPE_ROWS, n // 2)

@@ -54,7 +54,7 @@ def widen(
         factors = np.maximum(factors, own * np.exp(TRAINING_MARGIN / n))
         if n <= MOST_HELD_OUT_ROWS:
             unit = 1.0 if scale else Z.std(axis=0).max()
-            held_out = held_out_distances(Z / unit, np.arange(n), theory.k, scale)
+            held_out = held_out_distances(Z / unit, theory.k, scale)
             held_out[1] *= unit**2
             new_factors = _tail_factors(held_out, theory, confidence)
             new_factors *= np.exp(NEW_MARGIN / n)

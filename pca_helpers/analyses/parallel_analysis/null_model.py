@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...numerics.cross_product import smaller_product
+from ...numerics.lazy import AnyRows
 from ...solvers import leading_components, mean_and_factor
 from ...steps import Matrix, Vector, eigenpairs
 from .noise_tables import with_lengths
@@ -52,10 +53,14 @@ class NullModel:
 class FactorAnalysis:
     """Fits null models to one centred table, by iterated principal axis factoring."""
 
-    def __init__(self, values: Matrix, constraint: Vector | None) -> None:
-        self.values, self._constraint = values, constraint
-        self._root = mean_and_factor(values)[1] if len(values) > 5000 else values
+    def __init__(self, rows: AnyRows, constraint: Vector | None) -> None:
+        self._rows, self._constraint = rows, constraint
+        self._root = mean_and_factor(rows)[1] if len(rows) > 5000 else self.values
         self._lengths = np.sqrt(np.einsum("ij,ij->j", self._root, self._root))
+
+    @cached_property
+    def values(self) -> Matrix:
+        return self._rows[:]
 
     @cached_property
     def eigenvalues(self) -> Vector:
@@ -77,7 +82,7 @@ class FactorAnalysis:
                 loadings = basis @ mixes[:, :k] * np.sqrt(shared[:k].clip(0))
                 communalities = np.einsum("ij,ij->i", loadings, loadings)
                 before, noise = noise, _own_variances(1 - communalities, tie)
-                if np.abs(noise - before).max() < TOLERANCE / len(self.values) ** 0.5:
+                if np.abs(noise - before).max() < TOLERANCE / len(self._rows) ** 0.5:
                     break
             loadings /= np.sqrt(communalities.clip(1))[:, None]  # Heywood cases
         return NullModel(loadings * lengths[:, None], noise**0.5 * lengths, constraint)
@@ -96,7 +101,7 @@ class FactorAnalysis:
         """The correlation matrix, in a basis that is no larger than the table."""
         standardized = self._root / self._lengths
         n, p = standardized.shape
-        return leading_components(standardized, min(len(self.values) - 1, n, p))
+        return leading_components(standardized, min(len(self._rows) - 1, n, p))
 
 
 def _constrained(columns: Matrix, constraint: Vector | None) -> Matrix:

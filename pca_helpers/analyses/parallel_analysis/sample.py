@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...numerics.lazy import AnyRows
 from ...solvers import centered_table
 from ...steps import Matrix, Vector
 from ...tables.arguments import require_flag
@@ -28,7 +29,8 @@ SUMS_TO_ZERO = 1e-3  # of the spread that unrelated columns would give the sums
 class ObservedTable:
     """The centred columns that vary, in the rows that have any weight."""
 
-    values: Matrix
+    values: AnyRows
+    has_gaps: bool
     n_components: int
     scale: bool
     serial: bool
@@ -51,24 +53,27 @@ class ObservedTable:
         table, prepared = centered_table(X, scale, allow_missing=allow_gaps)
         if allow_gaps:
             require_no_empty_column(table)
-        values, weights = prepared.values, row_weights(sample_weight, X)
+        values: AnyRows = prepared.values if table.has_gaps else prepared.rows
+        weights = row_weights(sample_weight, X)
         groups = variable_groups(variables, values.shape[1])
         varies = ~prepared.constant
         if weights is not None:
-            values, weights = values[weights > 0], weights[weights > 0]
+            values, weights = values[np.flatnonzero(weights)], weights[weights > 0]
             varies &= np.fmax.reduce(values) > np.fmin.reduce(values)
         n_components = min(len(values) - 1, values.shape[1])
         if not varies.all():
-            values = values[:, varies]
+            values = values[:, np.flatnonzero(varies)]
             groups = None if groups is None else variable_groups(groups[varies])
         serial = is_serial(values, rows)
-        if not serial:
-            order = canonical_order(values)
+        if not serial and (order := canonical_order(values)) is not None:
             values, weights = values[order], None if weights is None else weights[order]
         units = prepared.scale[varies] / prepared.scale[varies].max()
         closed = groups is None and _sums_to_zero(values, units)
         constraint = units if closed else None
-        return cls(values, n_components, scale, serial, weights, groups, constraint)
+        gaps = table.has_gaps and bool(np.isnan(values[:]).any())
+        return cls(
+            values, gaps, n_components, scale, serial, weights, groups, constraint
+        )
 
     def kind_of_noise(self, wanted: str) -> str:
         """Normal noise cannot stand for weighted rows or for indicator columns."""
@@ -77,10 +82,9 @@ class ObservedTable:
 
     def completed(self, k: int, rng: np.random.Generator) -> FactorAnalysis:
         """The table, with any gaps drawn from a model of k factors."""
-        if not self._has_gaps:
+        if not self.has_gaps:
             return self._whole
-        spread = np.nanstd(self.values, axis=0)
-        standardized = self.values / spread
+        standardized, spread = self._in_spreads
         model = fit_by_em(standardized, k, EM_TOLERANCE, EM_ITERATIONS)[0]
         return self._standardized(model.fill(standardized, rng) * spread)
 
@@ -108,14 +112,15 @@ class ObservedTable:
         return noise_tables.shuffled_noise(columns, self.groups, rng)
 
     @cached_property
-    def _has_gaps(self) -> bool:
-        return bool(np.isnan(self.values.sum()))
+    def _in_spreads(self) -> tuple[Matrix, Vector]:
+        spread = np.nanstd(self.values[:], axis=0)
+        return self.values[:] / spread, spread
 
     @cached_property
     def _whole(self) -> FactorAnalysis:
         if self.weights is None:
             return FactorAnalysis(self.values, self.constraint)
-        return self._standardized(self.values)
+        return self._standardized(self.values[:])
 
     def _standardized(self, values: Matrix) -> FactorAnalysis:
         """Centre and scale again, with any weights multiplied into the rows."""
@@ -130,7 +135,7 @@ class ObservedTable:
         return FactorAnalysis(values, constraint)
 
 
-def _sums_to_zero(values: Matrix, units: Vector) -> bool:
+def _sums_to_zero(values: AnyRows, units: Vector) -> bool:
     """Whether every row has the same sum, as centred log-ratios have."""
     cells = values[:1000] * units
     spread_of_sums = np.linalg.norm(cells.sum(axis=1))
