@@ -8,6 +8,22 @@ from ..numerics.threads import threaded_map
 from ..solvers import leading_components, mean_and_factor
 from ..steps import Matrix, Vector
 
+MOST_DEALT = 20_000
+
+
+def deal(n: int, n_folds: int, rng: np.random.Generator) -> list[NDArray[np.intp]]:
+    """Each fold's rows, in order.
+
+    A long table is dealt in short runs of rows, which are much quicker to read. Each
+    round of runs gives one to every fold, so a sorted table is still shared evenly.
+    """
+    if n <= max(MOST_DEALT, n_folds):
+        return [*map(np.sort, np.array_split(rng.permutation(n), min(n_folds, n)))]
+    rounds = np.tile(np.arange(n_folds), (max(MOST_DEALT // n_folds, 1), 1))
+    fold_of_run = rng.permuted(rounds, axis=1).ravel()
+    fold_of_row = fold_of_run[np.arange(n) * len(fold_of_run) // n]
+    return [np.flatnonzero(fold_of_row == fold) for fold in range(n_folds)]
+
 
 class Folds:
     """Each fold is read once and kept as a summary, so refits cost little."""
@@ -18,10 +34,9 @@ class Folds:
         n_folds: int,
         random_state: int | np.random.Generator | None,
     ) -> None:
-        order = np.random.default_rng(random_state).permutation(len(values))
-        members = np.array_split(order, min(n_folds, len(values)))
+        members = deal(len(values), n_folds, np.random.default_rng(random_state))
         summaries = threaded_map(
-            lambda rows: mean_and_factor(subset(values, np.sort(rows))), members
+            lambda rows: mean_and_factor(subset(values, rows)), members
         )
         self.sizes = np.array([len(rows) for rows in members])
         self._means = np.array([mean for mean, _ in summaries])

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from threading import Lock, local
@@ -16,6 +16,7 @@ from ..progress import progress
 from ..steps import Matrix
 
 BLOCK_CELLS = 2**17  # a megabyte of float64
+THREADS_PAY_FROM = 900
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -92,6 +93,11 @@ def serial_blas() -> Iterator[int]:
         finally:
             _this_thread.threads = 0
             _blas_limited.release()
+
+
+def blas_for(size: int) -> AbstractContextManager[object]:
+    """`serial_blas`, unless square matrices of this size repay BLAS's own threads."""
+    return serial_blas() if size < THREADS_PAY_FROM else nullcontext()
 
 
 def thread_count() -> int:

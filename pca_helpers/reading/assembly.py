@@ -12,7 +12,7 @@ from ..wording import listing
 from . import cells
 from .account import Account, Reason
 from .cells import Mask, Meaning
-from .frames import Annotation, Provenance, whole_columns
+from .frames import Annotation, Provenance, extremes, whole_columns
 from .grid import Sheet
 from .header import Overrides, filled
 from .layout import column_names
@@ -123,7 +123,10 @@ def _typed_columns(
     """The number columns with cells that took thought, whose values join the grid."""
     numbers, typed = sheet.grid.numbers, {}
     thoughtful = odd["column"][odd["meaning"] != Meaning.GAP].unique()
-    lines = {*thoughtful.tolist(), *np.flatnonzero(np.isinf(numbers).any(axis=1))}
+    lines = {
+        *thoughtful.tolist(),
+        *np.flatnonzero(np.isinf(extremes(numbers.T)).any(axis=0)),
+    }
     by_line = odd.groupby("column").indices if lines else {}
     rows, texts = odd["row"].to_numpy(), odd["cell"].to_numpy()
     for line in sorted(lines):

@@ -1,6 +1,6 @@
 """A table in memory: its names, its numbers, and what is known of its file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..numerics.threads import row_blocks, threaded_map
 from ..steps import Matrix
 from ..tables.labels import as_pandas
+from ..tables.source import ALL
 from ..wording import listing
 from .cells import Mask, tidy
 from .layout import column_names
@@ -131,4 +133,22 @@ def whole_columns(values: Matrix) -> Mask:
 
 def extremes(values: Matrix) -> tuple[np.ndarray, np.ndarray]:
     """Each column's least and greatest value, or NaN if it is empty."""
-    return np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+
+    def of_part(columns: slice) -> Matrix:
+        part = values[:, columns]
+        return np.array([np.fmin.reduce(part), np.fmax.reduce(part)])
+
+    low, high = _by_columns(of_part, values)
+    return low, high
+
+
+def gap_counts(values: Matrix) -> np.ndarray:
+    """How many of each column's cells are NaN."""
+    return _by_columns(lambda columns: np.isnan(values[:, columns]).sum(0), values)
+
+
+def _by_columns(work: Callable[[slice], Matrix], values: Matrix) -> np.ndarray:
+    """A few columns at a time, on threads, where each lies in one piece."""
+    n, p = values.shape
+    parts = row_blocks(p, n) if np.isfortran(values) and values.size else [ALL]
+    return np.concatenate(threaded_map(work, parts), axis=-1)

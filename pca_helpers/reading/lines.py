@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..numerics.threads import row_blocks, threaded_map
 from . import names
 from .account import Reason
 from .cells import GAPS, Mask, Meaning, read_cell, tidy
@@ -37,7 +38,11 @@ def other_rows(
     n_rows = len(grid)
     if not n_rows:
         return {}
-    n_numbers = np.isfinite(grid.numbers).sum(axis=0)
+    n_numbers = np.zeros(n_rows, int)
+    threaded_map(
+        lambda rows: np.isfinite(grid.numbers[:, rows]).sum(0, out=n_numbers[rows]),
+        row_blocks(n_rows, layout.width),
+    )
     is_word = odd["meaning"] == Meaning.TEXT
     is_value = ~is_word & (odd["meaning"] != Meaning.GAP)
     n_numbers += np.bincount(odd["row"][is_value], minlength=n_rows)
@@ -77,6 +82,8 @@ def other_rows(
 def _lines(
     places: np.ndarray, labels: list[pd.Series], words: pd.DataFrame, n_numbers: Mask
 ) -> dict[int, Line]:
+    if not len(places):
+        return {}
     texts = [column.iloc[places].fillna("").tolist() for column in labels]
     lines = {
         place: Line([column[i] for column in texts], {}, int(n_numbers[place]))

@@ -16,6 +16,7 @@ from .frames import (
     as_floats,
     extremes,
     find_columns,
+    gap_counts,
     is_numeric,
     whole_columns,
 )
@@ -124,7 +125,7 @@ def judged(
     """The columns of numbers that are set aside, or of which there is more to say."""
     values, n_rows = found.values, len(found.values)
     low, high = extremes(values)
-    n_gaps = np.isnan(values).sum(axis=0)
+    n_gaps = gap_counts(values)
     constant = is_constant(high - low, np.maximum(high, -low)) & (not keep_constant)
     binary = _has_two_values(values[:50], low, high) & (low < high)
     binary[binary] = _has_two_values(values[:, binary], low[binary], high[binary])
@@ -178,7 +179,7 @@ def with_gap_counts(
     decided: dict[str, Decision], numbers: pd.DataFrame
 ) -> dict[str, Decision]:
     """The decisions, with the number of gaps in each analysed column."""
-    n_gaps = np.isnan(numbers.to_numpy()).sum(axis=0)
+    n_gaps = gap_counts(numbers.to_numpy())
     return decided | {
         name: Decision(Kind.NUMBERS, f"{decided[name].why}; {count(n, 'gap')} filled")
         for name, n in zip(numbers.columns.tolist(), n_gaps.tolist(), strict=True)

@@ -12,6 +12,8 @@ from itertools import pairwise, product
 import numpy as np
 import pandas as pd
 
+from ..numerics.lazy import Positions
+from ..numerics.threads import row_blocks, threaded_map, threaded_sum
 from ..steps import Matrix, Vector
 from . import names
 from .cells import Mask
@@ -54,7 +56,7 @@ def summary_rows(values: Matrix, labels: Sequence[pd.Series]) -> Places:
         columns = _telling_columns(values)
         if len(values) < 3 or len(columns) < 2:
             return np.arange(0)
-        table = Evidence(np.asfortranarray(values[:, columns]))
+        table = Evidence(_columns_of(values, columns))
         named, once = _named(labels, names.SUMMARY, len(values))
         usual, unusual = _by_shape(labels, len(values))
         found = _of_any_run(table) | _of_runs_between(table, named | unusual)
@@ -199,23 +201,37 @@ class _Rest:
 
     def __init__(self, table: Evidence, found: Mask) -> None:
         self.places, self.median = np.flatnonzero(~found), table.median
-        shifted = (table.values[~found] if found.any() else table.values) - self.median
-        self.present = np.isfinite(shifted)
-        shifted[~self.present] = 0
-        self.shifted, self.n, self.total = shifted, self.present.sum(0), shifted.sum(0)
-        self.squares = np.einsum("ij,ij->j", shifted, shifted)
+        self.values = table.values[~found] if found.any() else table.values
+        self.blocks = row_blocks(*self.values.shape)
+        self.sums = threaded_sum(self._sums, self.blocks)
         self.weights = np.maximum(table.spread, table.step) ** -2.0
-        self.lengths = np.einsum("ij,ij,j->i", shifted, shifted, self.weights)
 
     def without(self, held: Sequence[int]) -> Matrix:
-        part = self.shifted[list(held)]
-        n = self.n - self.present[list(held)].sum(0)
-        total, squares = self.total - part.sum(0), self.squares - (part**2).sum(0)
+        n, total, squares = self.sums - self._sums(np.array(held, int))
         return from_sums(n, total / n + self.median, squares - total**2 / n)
 
-    def nearest(self, target: Vector) -> int:
-        along = self.shifted @ np.nan_to_num(self.weights * (target - self.median))
-        return int(np.argmin(self.lengths - 2 * along))
+    def nearest(self, *targets: Vector) -> list[int]:
+        """The row that is nearest to each."""
+        pulls = np.nan_to_num(self.weights * (np.array(targets) - self.median))
+
+        def closest(rows: slice) -> tuple[Places, Vector]:
+            shifted = self._shifted(rows)[0].T
+            distances = self.weights @ shifted**2 - 2 * pulls @ shifted
+            return rows.start + distances.argmin(axis=1), distances.min(axis=1)
+
+        places, distances = zip(*threaded_map(closest, self.blocks), strict=True)
+        return np.array(places)[np.argmin(distances, 0), range(len(targets))].tolist()
+
+    def _shifted(self, rows: Positions) -> tuple[Matrix, Mask]:
+        """Rows measured from the median, at which their gaps are put."""
+        shifted = self.values[rows] - self.median
+        shifted[absent := ~np.isfinite(shifted)] = 0
+        return shifted, absent
+
+    def _sums(self, rows: Positions) -> Matrix:
+        shifted, absent = self._shifted(rows)
+        squares = np.einsum("ij,ij->j", shifted, shifted)
+        return np.array([len(absent) - absent.sum(0), shifted.sum(0), squares])
 
 
 def _of_the_rest(table: Evidence, found: Mask, suspects: list[Mask]) -> Mask:
@@ -225,9 +241,9 @@ def _of_the_rest(table: Evidence, found: Mask, suspects: list[Mask]) -> Mask:
     """
     rest, proven = _Rest(table, found), np.zeros(len(found), bool)
     n, whole = len(rest.places), rest.without([])
-    total = rest.nearest(whole[SUM] / 2)
-    singles = [[], [total], [rest.nearest(whole[MEAN])], [rest.nearest(whole[SD])]]
-    singles.append([total, rest.nearest(rest.without([total])[MEAN])])
+    total, mean, spread = rest.nearest(whole[SUM] / 2, whole[MEAN], whole[SD])
+    singles = [[], [total], [mean], [spread]]
+    singles.append([total, *rest.nearest(rest.without([total])[MEAN])])
     labelled = [[], *(np.flatnonzero(rows[~found]).tolist() for rows in suspects)]
     sets = {frozenset(a + b + c) for a, b, c in product(singles, singles[:2], labelled)}
     for held in (sorted(rows) for rows in sets if 0 < len(rows) <= n - 4):
@@ -315,11 +331,19 @@ def _telling_columns(values: Matrix) -> Places:
     return varying[:: max(-(-len(varying) // MOST_JUDGED_COLUMNS), 1)]
 
 
+def _columns_of(values: Matrix, columns: Places) -> Matrix:
+    """Each in one piece, and where they lie if they are evenly spaced."""
+    if np.isfortran(values) and not np.ptp(steps := np.diff(columns)):
+        return values[:, columns[0] : columns[-1] + 1 : steps[0]]
+    return np.asfortranarray(values[:, columns])
+
+
 def _named(labels: Sequence[pd.Series], pattern: str, n: int) -> tuple[Mask, Mask]:
     """The rows with such a label, and those whose label no other row has."""
     named, once = np.zeros(n, bool), np.zeros(n, bool)
-    for column in labels:
-        found = column.str.contains(pattern, na=False).to_numpy(bool)
+    matches = threaded_map(lambda texts: texts.str.contains(pattern, na=False), labels)
+    for column, match in zip(labels, matches, strict=True):
+        found = match.to_numpy(bool)
         if found.any():  # "Arable land (% of total)" is a name like any other
             found = found & (column.str.len() <= LONGEST_NAME).to_numpy(bool)
         if found.sum() <= min(MOST_NAMED_ROWS, max(n / 2, n - 4)):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, pairwise
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,8 @@ MOST_ARROW_COLUMNS = 2_000
 # A table of numbers has too few letters to tell one code page from another: given the
 # choice, the detector reads "Zürich" as Chinese.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+Text = bytes | mmap
 
 
 def read_text(
@@ -53,7 +56,8 @@ def read_text(
     while ends[-1] < len(data):
         end = _after_lines(data, ends[-1] + BLOCK_BYTES, 1)
         ends.append(_block_end(data, ends[-1], end))
-    n_lines = [len(rows), *(data.count(b"\n", *span) for span in pairwise(ends))]
+    parts = [memoryview(data)[start:end] for start, end in pairwise(ends)]
+    n_lines = [len(rows), *(_count(b"\n", part) for part in parts)]
     limits.check_shape(sum(n_lines), layout.width)
 
     sample = [
@@ -71,9 +75,7 @@ def read_text(
     numbers = np.empty((len(layout.number_columns), sum(n_lines)))
     rooms = np.split(numbers, np.cumsum(n_lines)[:-1], axis=1)
     blocks = threaded_map(
-        lambda k: parser.block(data[ends[k] : ends[k + 1]], rooms[k + 1]),
-        range(len(ends) - 1),
-        "Reading",
+        lambda k: parser.block(parts[k], rooms[k + 1]), range(len(parts)), "Reading"
     )
     body = grid.stacked([parser.rows(rows, rooms[0]), *blocks], numbers)
     if not decimal and not whole_columns(body.numbers.T).all():
@@ -101,14 +103,14 @@ class _Parser:
         room[:, : len(rows)] = found.numbers
         return replace(found, numbers=room[:, : len(rows)])
 
-    def block(self, data: bytes, room: Matrix) -> grid.Grid:
+    def block(self, data: memoryview, room: Matrix) -> grid.Grid:
         """Arrow reads a block of regular rows, and `records` any other."""
         narrow = self.layout.width <= MOST_ARROW_COLUMNS
         if narrow and (found := self._regular(data, room)):
             return found
-        return self.rows(list(records(data.decode(), self.separator)), room)
+        return self.rows(list(records(str(data, "utf-8"), self.separator)), room)
 
-    def _regular(self, data: bytes, room: Matrix) -> grid.Grid | None:
+    def _regular(self, data: memoryview, room: Matrix) -> grid.Grid | None:
         numbers, texts = self.layout.number_columns, self.layout.text_columns
         types = {str(j): pa.float64() for j in numbers}
         try:
@@ -182,16 +184,16 @@ def _alike(row: Row, other: Row) -> bool:
     )
 
 
-def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, str]:
+def _as_utf8(path: Path, encoding: str | None) -> tuple[Text, str]:
     """The file's text as UTF-8 with every line ended, and the encoding that it had."""
     from charset_normalizer import from_bytes
 
     limits.check_bytes(path.stat().st_size, limits.MOST_TEXT_BYTES)
     data = _unpacked(path)
-    is_ascii = data.isascii()
+    is_ascii = np.frombuffer(data, np.uint8).max(initial=0) < 128
     if encoding is None:
         # Any part of an ASCII file is as telling as the whole.
-        sample = data[: 2**16] if is_ascii else data
+        sample = data[: 2**16 if is_ascii else None]
         if not (match := from_bytes(sample, cp_isolation=ENCODINGS).best()):
             raise ValueError(
                 "The file is not text in a usual encoding. Save it as CSV (UTF-8) or "
@@ -200,19 +202,22 @@ def _as_utf8(path: Path, encoding: str | None) -> tuple[bytes, str]:
         encoding = match.encoding
     if encoding != "ascii" or not is_ascii:
         try:
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
+            data = str(data, encoding).removeprefix("\ufeff").encode()
         except UnicodeError as error:
             raise ValueError(
                 f"The text is not {encoding}. Name its encoding with --encoding."
             ) from error
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data if data.endswith(b"\n") else data + b"\n", encoding
+    if data.find(b"\r") >= 0:
+        data = data[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data if data[-1:] == b"\n" else data[:] + b"\n", encoding
 
 
-def _unpacked(path: Path) -> bytes:
+def _unpacked(path: Path) -> Text:
     if not (compression := limits.COMPRESSED.get(path.suffix.lower())):
-        return path.read_bytes()
+        with path.open("rb") as file:
+            if path.stat().st_size <= BLOCK_BYTES:
+                return file.read()
+            return mmap(file.fileno(), 0, access=ACCESS_READ)  # saves a copy
     parts: list[bytes] = []
     try:
         with pa.input_stream(path, compression) as stream:
@@ -224,19 +229,24 @@ def _unpacked(path: Path) -> bytes:
     return b"".join(parts)
 
 
-def _after_lines(data: bytes, start: int, n_lines: int) -> int:
+def _count(character: bytes, text: bytes | memoryview) -> int:
+    """As `bytes.count`, but four times faster."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
+
+
+def _after_lines(data: Text, start: int, n_lines: int) -> int:
     for _ in range(n_lines):
         start = data.find(b"\n", start) + 1 or len(data)
     return start
 
 
-def _block_end(data: bytes, start: int, end: int) -> int:
+def _block_end(data: Text, start: int, end: int) -> int:
     """`end`, or the end of a later line if a quoted cell is open there."""
-    n_quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+    n_quotes = _count(b'"', data[start:end]) if data.find(b'"', start, end) >= 0 else 0
     for _ in range(MOST_LINES_IN_A_CELL):
         if n_quotes % 2:
             start, end = end, _after_lines(data, end, 1)
-            n_quotes += data.count(b'"', start, end)
+            n_quotes += _count(b'"', data[start:end])
     return end
 
 

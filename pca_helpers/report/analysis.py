@@ -22,8 +22,10 @@ from ..analyses.parallel_analysis.analysis import ParallelAnalysis, parallel_ana
 from ..analyses.rotation import RotatedComponents, rotate, rotate_loadings
 from ..analyses.row_order import RowOrder, row_order
 from ..names import component_names
-from ..pca import PCA
+from ..numerics.threads import blas_for
+from ..pca import PCA, refitted
 from ..progress import progress
+from ..reading.frames import gap_counts
 from ..steps import Matrix
 from .columns import MOST_GROUPS, Kind, Role, SplitTable
 from .curves import find_curve, in_sequence
@@ -91,7 +93,13 @@ class Analysis:
 
     @property
     def scores(self) -> Matrix:
-        return self.explored_scores[:, : self.pca.n_components_]
+        return self._leading_scores[:, : self.pca.n_components_]
+
+    @cached_property
+    def _leading_scores(self) -> Matrix:
+        """Laid out to be read a column at a time."""
+        count = max(self.pca.n_components_, MOST_COMPARED)
+        return np.asfortranarray(self.explored_scores[:, :count])
 
     @property
     def n_variables(self) -> int:
@@ -189,8 +197,9 @@ class Analysis:
         if self.rotation:
             return self.rotation.scores
         count = np.clip(self.n_components, FEWEST_COMPARED, MOST_COMPARED)
-        scores = self.explored_scores[:, :count]
-        return pd.DataFrame(scores, self.data.index, component_names(scores.shape[1]))
+        scores = self._leading_scores[:, :count]
+        names = component_names(scores.shape[1])
+        return pd.DataFrame(scores, self.data.index, names, copy=False)
 
     @cached_property
     def association(self) -> Association | None:
@@ -228,12 +237,12 @@ def run(source: SplitTable, options: Options) -> Analysis:
     # The coding of categories has standardised the numbers already.
     scale = options.scaled and not preparation.encoding
     weights = _at(source.weights, prepared.rows)
-    has_gaps = bool(np.isnan(measured.to_numpy()).any())
+    has_gaps = bool(gap_counts(measured.to_numpy()).any())
     times = _at(source.times, prepared.rows)
     reordering = _reordering(times)
     by_time = partial(_at, rows=reordering)
 
-    with progress(None, "Analysing", 5) as stages:
+    with progress(None, "Analysing", 5) as stages, blas_for(min(n_rows, n_columns)):
         order = row_order(by_time(measured), dated=time_order(times) is not None)
         design: Keywords = {
             "rows": "serial" if order.serial else "independent",
@@ -267,7 +276,7 @@ def run(source: SplitTable, options: Options) -> Analysis:
         fit = partial(_fit, data, imputation, weights)
         explored = _to_its_rank(fit, min(max(kept, MOST_EXPLORED), most), scale, kept)
         k = min(max(2, kept), explored.n_components_)
-        pca = explored if k == explored.n_components_ else fit(k, scale)
+        pca = explored if k == explored.n_components_ else fit(k, scale, explored)
         rotation = None
         if options.rotate and kept >= 2:
             rotation = rotate(pca, data, options.rotate)
@@ -370,10 +379,13 @@ def _fit(
     weights: pd.Series | None,
     k: int,
     scale: bool,
+    earlier: PCA | None = None,
 ) -> PCA:
+    """`earlier` is a fit of the same table, which may save a pass over it."""
     if imputation:  # filled cells alone would overstate the components
         return imputation.pca(k, scale=scale, sample_weight=weights)
-    return PCA(k, scale=scale).fit(data, sample_weight=weights)
+    again = refitted(earlier, k, scale) if earlier else None
+    return again or PCA(k, scale=scale).fit(data, sample_weight=weights)
 
 
 def _to_its_rank(fit: partial[PCA], k: int, scale: bool, kept: int) -> PCA:
@@ -384,7 +396,7 @@ def _to_its_rank(fit: partial[PCA], k: int, scale: bool, kept: int) -> PCA:
             f"Cannot keep {kept} components: some columns are combinations of "
             f"others, which leaves {rank}."
         )
-    return pca if rank == k else fit(rank, scale)
+    return pca if rank == k else fit(rank, scale, pca)
 
 
 def _fit_other_way(
@@ -397,8 +409,8 @@ def _fit_other_way(
     spread = pca.scale_.max()
     # One common factor changes no share, and keeps extreme values' squares in range.
     if not 1e-50 < spread < 1e50:
-        data, imputation = data / spread, None
-    return _fit(data, imputation, weights, 1, not pca.scale)
+        return _fit(data / spread, None, weights, 1, not pca.scale)
+    return _fit(data, imputation, weights, 1, not pca.scale, pca)
 
 
 def _repeats(n_rows: int, n_columns: int, most: int) -> int:

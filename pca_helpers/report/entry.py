@@ -184,7 +184,9 @@ def _path(given: object) -> Folder | None:
 
 
 def _fitted_rows(analysis: Analysis) -> Placed:
-    scores = pd.DataFrame(analysis.scores, analysis.data.index, analysis.names)
+    scores = pd.DataFrame(
+        analysis.scores, analysis.data.index, analysis.names, copy=False
+    )
     if analysis.rotation:
         scores[list(analysis.rotation.scores)] = analysis.rotation.scores.to_numpy()
     return Placed(

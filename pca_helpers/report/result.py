@@ -266,7 +266,9 @@ class Report(Contents):
             return {PAGE: html, MODEL: self.model.to_json()}
 
         tables, planned = export.tables(self), figures.plan(self)
-        return export.save(folder, self.origin, self.summary, tables, planned, texts)
+        return export.save(
+            folder, self.origin, lambda: self.summary, tables, planned, texts
+        )
 
     @cached_property
     def _advice(self) -> list[Advice]:

@@ -89,7 +89,9 @@ class ScoredReport(ScoredContents):
 
         tables = {SCORES: self.new.as_typed(), LOADINGS: self.model.loadings}
         planned = figures.plan_scored(self)
-        return export.save(folder, self.origin, self.summary, tables, planned, texts)
+        return export.save(
+            folder, self.origin, lambda: self.summary, tables, planned, texts
+        )
 
     def __repr__(self) -> str:
         return repr(self.findings)

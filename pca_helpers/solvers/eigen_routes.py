@@ -6,7 +6,7 @@ import numpy as np
 
 from ..numerics.krylov import block_lanczos, unsigned_eigenpairs
 from ..numerics.rounding import RESOLUTION, SINGLE_RESOLUTION
-from ..numerics.threads import row_blocks, serial_blas
+from ..numerics.threads import blas_for, row_blocks, serial_blas
 from ..steps import Matrix, Vector
 from ..tables.source import Source
 from .centered import Centered, CenteredProducts
@@ -15,8 +15,7 @@ from .projection import Projector
 from .spectrum import Spectrum, Wanted, count_kept, is_count, on_all_columns, orient
 from .streaming import Summary
 
-# At these sizes BLAS's threads gain less than they then take from the next pass.
-BEST_ON_ONE_THREAD = range(100, 900)
+NEVER_THREADED = 100  # BLAS keeps a smaller square matrix on one thread by itself
 SURELY_RESOLVED = 0.3  # as SINGLE_RESOLUTION, but with no need to measure
 SINGLE_TOLERANCE = 2e-6
 
@@ -80,7 +79,7 @@ def resolved_eigenpairs(
 ) -> tuple[Vector, Matrix] | None:
     """Z's wanted singular values and vectors from its square, if all are sound."""
     most = stats.most_components
-    with serial_blas() if len(square) in BEST_ON_ONE_THREAD else nullcontext():
+    with nullcontext() if len(square) < NEVER_THREADED else blas_for(len(square)):
         if not is_count(wanted):
             squares, vectors = np.linalg.eigh(square)
             k = count_kept(wanted, squares[::-1][:most], stats)

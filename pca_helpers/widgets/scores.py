@@ -8,10 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from .. import palette, steps
+from .. import palette
 from ..analyses.fitted import read_fit
 from ..names import axis_label
+from ..numerics.lazy import AnyRows, subset
 from ..plots import groups
+from ..solvers import mean_and_factor
 from ..steps import Matrix
 from ..tables.arguments import require_choice
 from ..tables.labels import TableLike, align_rows, as_pandas
@@ -112,7 +114,7 @@ def explore_scores(
     described = [label.for_page(rows) for label in known]
     for label, content in zip(known, described, strict=True):
         for group, look in zip(label.groups, content.get("groups", []), strict=True):
-            look |= _ellipses(scores[group.rows])
+            look |= _ellipses(subset(scores, group.rows))
     cases_on = f"{n_rows:,} cases on {n_components} components"
     return Widget(
         "explore-scores",
@@ -212,13 +214,13 @@ def _sample(
     return cases.sample(len(scores), MOST_ROWS, random_state, keep)
 
 
-def _ellipses(scores: Matrix) -> dict[str, Any]:
+def _ellipses(scores: AnyRows) -> dict[str, Any]:
     """The moments of all of a group's rows, drawn or not, and its ellipses' radii."""
     n = len(scores)
     if n < 3:
         return {}
-    mean = np.ones(n) @ scores / n  # several times quicker than `mean` on a long table
-    S = cases.shortened(steps.covariance(scores - mean), 5)
+    mean, factor = mean_and_factor(scores)
+    S = cases.shortened(factor.T @ factor / (n - 1), 5)
     return {
         "mean": cases.shortened(mean[None])[0],
         "covariance": [row[: i + 1] for i, row in enumerate(S)],

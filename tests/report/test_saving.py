@@ -4,11 +4,9 @@ import csv
 import json
 import os
 import shutil
-import stat
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -29,9 +27,9 @@ def files_of(run, names):
 
 
 def save(folder, run, names):
-    texts = files_of(run, names).items()
-    writers = {name: partial(Path.write_text, data=text) for name, text in texts}
-    saving.write_folder(folder, writers, ())
+    with saving.staged(folder, ()) as staging:
+        for name, text in files_of(run, names).items():
+            (staging / name).write_text(text)
 
 
 def contents(folder):
@@ -78,14 +76,8 @@ def test_runs_at_once_do_not_mix_their_files(tmp_path):
 
 
 def test_files_are_staged_with_the_folders_ordinary_rights(tmp_path):
-    modes = []
-
-    def write(path):
-        modes.append(stat.S_IMODE(path.parent.stat().st_mode))
-        path.write_text("")
-
-    saving.write_folder(tmp_path / "out", {"report.html": write}, ())
-    assert modes == [stat.S_IMODE((tmp_path / "out").stat().st_mode)]
+    with saving.staged(tmp_path / "out", ()) as staging:
+        assert staging.stat().st_mode == staging.parent.stat().st_mode
 
 
 def test_a_users_own_files_survive_whatever_the_summary_claims(tmp_path):
@@ -102,7 +94,7 @@ def test_a_users_own_files_survive_whatever_the_summary_claims(tmp_path):
 
 
 def read_back(table, folder):
-    (folder / "t.csv").write_bytes(b"".join(spreadsheet.csv_parts(table)))
+    spreadsheet.write_csv(table, folder / "t.csv")
     with (folder / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file))
 
@@ -120,8 +112,7 @@ def test_cells_come_back_whole_and_never_as_formulas(tmp_path_factory, text, num
     assert (float(first[2]), second) == (number, ["1", "", ""])
 
 
-def test_ordinary_labels_are_written_as_typed(tmp_path, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "CHUNK_ROWS", 2)
+def test_ordinary_labels_are_written_as_typed(tmp_path):
     labels = ["NA", "-", "1.10", "-3", "a,b"]
     days = pd.date_range("2024", periods=5)
     table = pd.DataFrame({"label": labels, "flag": True}, days.rename("day"))

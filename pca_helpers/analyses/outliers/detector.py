@@ -23,7 +23,7 @@ from ...tables.arguments import (
     require_rank,
 )
 from ...tables.estimators import match_columns, remember_columns
-from ...tables.inputs import Table, as_source, as_table, table_of
+from ...tables.inputs import Table, as_source, as_table
 from ...tables.stored import State, Stored
 from ..imputation import fit_incomplete, require_no_empty_column
 from . import tails
@@ -392,8 +392,8 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
     def _fit_ordinary(
         self, X: ArrayLike, weights: Vector | None, rng: np.random.Generator
     ) -> None:
-        k, source = self.n_components, as_source(X)
-        table = table_of(source, allow_missing=self.allow_gaps)
+        k, epsilon = self.n_components, as_source(X).epsilon
+        table, centered = centered_table(X, self.scale, allow_missing=self.allow_gaps)
         sample = np.sort(rng.permutation(len(table.rows))[: tails.MOST_ROWS])
         rows = table.values[sample]
         gaps = np.isnan(rows)
@@ -402,14 +402,14 @@ class OutlierDetector(Stored, OutlierMixin, BaseEstimator):
             rows = fit_incomplete(table.values, k).model.fill(rows, rng)
             X = pd.DataFrame(rows, columns=table.columns, copy=False)
             weights = None if weights is None else weights[sample]
-        centered = centered_table(X, self.scale)[1]
+            centered = centered_table(X, self.scale)[1]
         pca = PCA(k, scale=self.scale).fit(X, sample_weight=weights)
         rank = int(np.count_nonzero(pca.explained_variance_))
         if rank < k and len(self.set_aside_):  # they alone made the last components
             pca = PCA(rank, scale=self.scale).fit(X, sample_weight=weights)
         require_rank(pca.explained_variance_, pca.n_components_)
 
-        subspace = Subspace.of(pca, rows, centered.std, source.epsilon)
+        subspace = Subspace.of(pca, rows, centered.std, epsilon)
         theory = NormalTheory.of(
             centered.rows, subspace.W, self.scale, self.random_state
         )

@@ -2,21 +2,21 @@
 
 import json
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...numerics.threads import serial_blas
 from ..contents import Contents, ScoredContents
 from ..options import Origin
 from ..rows import Placed
 from . import figures, findings, folder
 from .findings import Advice
-from .spreadsheet import csv_parts
+from .spreadsheet import write_csv
 
 MOST_INDENTED = 1000
 
@@ -108,31 +108,29 @@ def tables(contents: Contents) -> dict[str, pd.DataFrame]:
 def save(
     path: folder.Folder,
     origin: Origin,
-    summary: dict[str, Any],
+    summary: Callable[[], dict[str, Any]],
     tables: dict[str, pd.DataFrame],
     planned: Iterator[figures.Plot],
     texts: Callable[[figures.Images], dict[str, str]],
 ) -> Path:
     """Write a report's folder, and return its page's path."""
-    # Arrow turns a long table into text while this thread draws.
-    with ThreadPoolExecutor(1) as helper:
-        sheets = helper.map(csv_parts, tables.values())
-        images = figures.draw(planned, with_png=True)
-        encoded = {name: [f"{text}\n".encode()] for name, text in texts(images).items()}
-        files = dict(zip(tables, sheets, strict=True)) | encoded
-    for name, formats in images.items():
-        files |= {f"figure-{name}.{end}": [image] for end, image in formats.items()}
-    listed = _json(summary | {"files": [*files, folder.SUMMARY]})
-    files[folder.SUMMARY] = [f"{listed}\n".encode()]
     path = Path(path).expanduser()
-    writers = {name: partial(_write, parts) for name, parts in files.items()}
-    folder.write_folder(path, writers, origin.inputs)
+    # Arrow writes a long table while this thread does all the rest.
+    with (
+        folder.staged(path, origin.inputs) as staging,
+        ThreadPoolExecutor(1) as helper,
+        serial_blas(),
+    ):
+        sheets = helper.map(write_csv, tables.values(), map(staging.joinpath, tables))
+        images = figures.draw(planned, with_png=True)
+        files = {name: f"{text}\n".encode() for name, text in texts(images).items()}
+        for name, formats in images.items():
+            files |= {f"figure-{name}.{end}": image for end, image in formats.items()}
+        listed = _json(summary() | {"files": [*tables, *files, folder.SUMMARY]})
+        list(sheets)  # wait for them, and raise any error
+        for name, content in (files | {folder.SUMMARY: f"{listed}\n".encode()}).items():
+            (staging / name).write_bytes(content)
     return path / folder.PAGE
-
-
-def _write(parts: Iterable[bytes], path: Path) -> None:
-    with path.open("wb") as file:
-        file.writelines(parts)
 
 
 def _json(summary: dict[str, Any]) -> str:

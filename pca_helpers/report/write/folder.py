@@ -8,7 +8,7 @@ after an error, or by the next run after a kill.
 import json
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
@@ -29,29 +29,26 @@ OWN_NAME = re.compile(
 LOCK, STAGING, EARLIER = ".pca-report.lock", ".writing-", "earlier-"
 
 Folder = str | PathLike[str]
-Writer = Callable[[Path], object]
 
 
 def check_folder(folder: Path, inputs: Collection[Path]) -> None:
-    """Refuse, before any work is done, a folder that `write_folder` would refuse."""
+    """Refuse, before any work is done, a folder that `staged` would refuse."""
     if folder.exists():
         with _locked(folder):
             _replaceable(folder, ALWAYS_WRITTEN, inputs)
 
 
-def write_folder(
-    folder: Path, writers: Mapping[str, Writer], inputs: Collection[Path]
-) -> None:
-    """Replace the folder's report, if any. Each writer makes the file of its name."""
-    names = _summary_last(writers)
+@contextmanager
+def staged(folder: Path, inputs: Collection[Path]) -> Iterator[Path]:
+    """A place to write files, summary.json last, that then replace any report."""
     with _locked(folder):
-        earlier = _replaceable(folder, names, inputs)
         # Not mkdtemp: on Windows its files keep their owner-only rights when moved.
         staging = folder / f"{STAGING}{token_hex(4)}"
         staging.mkdir()
         try:
-            for name in names:
-                writers[name](staging / name)
+            yield staging
+            names = _summary_last(file.name for file in staging.iterdir())
+            earlier = _replaceable(folder, names, inputs)
             # A folder that has a summary.json is always complete.
             for name in reversed(_summary_last(earlier)):
                 (folder / name).replace(staging / f"{EARLIER}{name}")

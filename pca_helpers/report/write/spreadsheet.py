@@ -2,50 +2,46 @@
 
 import codecs
 import re
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ...progress import progress
-
 # Where commas are decimal marks, Excel starts a new cell at each semicolon.
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])""")
 # Arrow's patterns cannot look ahead, so this wider one picks the cells to examine.
 SUSPECT = r"(^|[;\t\r\n])[^[:alnum:]]*[=+\-@]"
 HARMLESS = re.compile(r"[-+/]+|[-+]\d+([.,]\d+)?")
-CHUNK_ROWS = 50_000
 
 
-def csv_parts(table: pd.DataFrame) -> list[bytes | pa.Buffer]:
-    """A file of the index and the columns, with every digit of each number."""
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write the index and the columns, with every digit of each number."""
     table = table.rename_axis(table.index.name or "row")
     table = table.reset_index(allow_duplicates=True)
     names = _cells(pd.Series(map(str, table.columns)))
     header = [names[j : j + 1] for j in range(len(names))]
     columns = [_cells(column) for _, column in table.items()]
-    chunks = [
-        [cells[start : start + CHUNK_ROWS] for cells in columns]
-        for start in range(0, len(table), CHUNK_ROWS)
-    ]
-    # Without the byte-order mark, Excel garbles accents.
-    mark = codecs.BOM_UTF8 if _any_match([names, *columns], "[^[:ascii:]]") else b""
-    return [mark, *map(_lines, progress([header, *chunks], "Writing a table"))]
+    in_header, in_body = _characters([names]), _characters(columns)
+    with pa.OSFile(str(path), "wb") as file:
+        if not (in_header.isascii() and in_body.isascii()):
+            file.write(codecs.BOM_UTF8)  # or Excel garbles the accents
+        for cells, characters in ((header, in_header), (columns, in_body)):
+            # Arrow quotes all text or none.
+            quoting = "needed" if _holds_any(characters, b',"\r\n') else "none"
+            options = csv.WriteOptions(include_header=False, quoting_style=quoting)
+            csv.write_csv(pa.table(cells, names=[""] * len(cells)), file, options)
 
 
-def _lines(columns: list[pa.Array]) -> pa.Buffer:
-    # Arrow quotes all text or none.
-    quoting = "needed" if _any_match(columns, '[,"\r\n]') else "none"
-    options = csv.WriteOptions(include_header=False, quoting_style=quoting)
-    sink = pa.BufferOutputStream()
-    csv.write_csv(pa.table(columns, names=[""] * len(columns)), sink, options)
-    return sink.getvalue()
-
-
-def _any_match(columns: list[pa.Array], pattern: str) -> bool:
+def _characters(columns: list[pa.Array]) -> bytes:
+    """All their text, run together, which is far quicker to search than its cells."""
     texts = (cells for cells in columns if pa.types.is_large_string(cells.type))
-    return any(pc.any(pc.match_substring_regex(t, pattern)).as_py() for t in texts)
+    return b"".join(cells.buffers()[2] or b"" for cells in texts)
+
+
+def _holds_any(characters: bytes, marks: bytes) -> bool:
+    return any(mark in characters for mark in marks)
 
 
 def _cells(column: pd.Series) -> pa.Array:
@@ -55,7 +51,10 @@ def _cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind == "b":
         return pc.if_else(pa.array(column), "True", "False").cast(pa.large_string())
     texts = pa.array(column.astype(str).where(column.notna()), pa.large_string())
-    texts = pa.chunked_array(texts).combine_chunks()
+    # Joining copies a slice too, so its buffer holds no other row's text.
+    texts = pa.concat_arrays(pa.chunked_array(texts).chunks)
+    if not _holds_any(_characters([texts]), b"=+-@"):
+        return texts
     suspect = pc.match_substring_regex(texts, SUSPECT).fill_null(False)
     safe = map(_as_text, texts.filter(suspect).to_pylist())
     return pc.replace_with_mask(texts, suspect, pa.array(safe, pa.large_string()))
