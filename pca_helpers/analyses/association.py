@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -185,21 +186,27 @@ class _Test:
             return None
         return _Test(values, groups, weights / weights.sum(), rows)
 
+    @cached_property
+    def _roots(self) -> Vector:
+        return np.sqrt(self.weights)
+
     def r_squared(self, scores: Matrix, labels: NDArray[np.number]) -> Matrix:
         """R² of each component, for each row of `labels`: an order of the label."""
         w, count, scores = self.weights, len(labels), scores[:, self.known]
         weighted = scores - scores[:, :1]  # exact zeros for a constant column
         weighted -= (weighted @ w)[:, None]
-        weighted *= np.sqrt(w)
+        weighted *= self._roots
         weighted /= divisors(column_norms(weighted.T), True)[:, None]
-        weighted *= np.sqrt(w)
+        weighted *= self._roots
         if not self.groups:
             x = labels - (labels @ w)[:, None]
             x = x / np.abs(x).max()
             return np.minimum((x @ weighted.T) ** 2 / (x**2 @ w)[:, None], 1)
         cells = (labels + self.groups * np.arange(count)[:, None]).ravel()
         sizes, *sums = (
-            np.bincount(cells, np.tile(line, count)).reshape(count, -1)
+            np.bincount(cells, np.broadcast_to(line, labels.shape).ravel()).reshape(
+                count, -1
+            )
             for line in (w, *weighted)
         )
         return np.minimum(np.sum(np.square(sums) / sizes, axis=2).T, 1)
@@ -220,19 +227,24 @@ def _run(
 ) -> tuple[Matrix, Matrix]:
     """R² and adjusted p, a line per test."""
 
-    def f_tests(lines: Matrix) -> tuple[Matrix, Matrix]:
+    def f_tests(lines: Matrix) -> Matrix:
         explained = [test.r_squared(lines, test.label[None])[0] for test in tests]
-        return np.array(explained), np.array([*map(_Test.p_values, tests, explained)])
+        return np.array([explained, [*map(_Test.p_values, tests, explained)]])
+
+    def with_normal_scores(line: Vector) -> Matrix:
+        found = f_tests(line[None])
+        found[1] = np.maximum(found[1], f_tests(_normal_scores(line)[None])[1])
+        return found
 
     lines = np.ascontiguousarray(scores.T)
-    explained, p = f_tests(lines)
-    floor = np.zeros_like(p)
     if len(scores) <= MOST_SHUFFLED_ROWS:
+        explained, p = f_tests(lines)
         rng = np.random.default_rng(random_state)
         best = np.min([test.best_of_shuffles(lines, rng) for test in tests], axis=0)
         floor = np.searchsorted(np.sort(best), p * (1 - 1e-6)) / SHUFFLES
     else:
-        p = np.maximum(p, f_tests(np.array(threaded_map(_normal_scores, lines)))[1])
+        explained, p = np.dstack(threaded_map(with_normal_scores, lines))
+        floor = np.zeros_like(p)
     return explained, np.maximum(holm(p.ravel()).reshape(p.shape), floor)
 
 

@@ -38,12 +38,12 @@ class LazyRows:
         return self.make(where)
 
     def __matmul__(self, W: Matrix) -> Matrix:
-        product = np.empty((len(self), W.shape[1]))
+        product = np.empty((W.shape[1], len(self)))
         threaded_map(
-            lambda rows: np.matmul(self.make(rows), W, out=product[rows]),
+            lambda rows: np.matmul(W.T, self.make(rows).T, out=product[:, rows]),
             row_blocks(*self.shape),
         )
-        return product
+        return product.T
 
 
 AnyRows = Matrix | LazyRows

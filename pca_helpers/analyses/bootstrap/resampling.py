@@ -20,6 +20,7 @@ Fits = tuple[Matrix, Vector, Matrix]
 Positions = NDArray[np.intp]
 
 MOST_DRAWS, FEWEST_DRAWS = 4000, 500
+RUN = 8  # rows of a column that the processor fetches at once
 PRODUCT_CELLS = 2**24
 BATCH_CELLS = 2**21
 REACH = 6  # over √n: about eight standard errors of the log of a spread
@@ -65,10 +66,14 @@ class Resampler:
         """Batches of fits."""
         n, p = self.values.shape
         draws = self.n_draws
-        order = np.arange(n) if self.serial or draws == n else rng.permutation(n)
-        members = np.array_split(order, draws)
+        if self.serial or draws == n:
+            members = np.array_split(np.arange(n), draws)
+        else:
+            members = random_groups(n, draws, rng)
         draw_of_row = np.empty(n, dtype=np.intp)
-        draw_of_row[order] = np.repeat(np.arange(draws), [*map(len, members)])
+        draw_of_row[np.concatenate(members)] = np.repeat(
+            np.arange(draws), [*map(len, members)]
+        )
         fixed_columns = self.may_square and self.selection is None
         if fixed_columns and p < n and draws <= _room_for_products(p):
             fit = partial(self._fits_from_products, self._products(members))
@@ -197,8 +202,20 @@ def independent_draws(n: int, p: int) -> int:
     A long table is dealt at random into groups, and whole groups are resampled.
     A PCA depends only on sums over rows, and those sums vary just as much.
     """
-    draws = min(MOST_DRAWS, _room_for_products(p))
+    draws = min(MOST_DRAWS, _room_for_products(p)) // RUN * RUN
     return draws if n > MOST_DRAWS and draws >= FEWEST_DRAWS else n
+
+
+def random_groups(n: int, count: int, rng: np.random.Generator) -> list[Positions]:
+    """Deal rows into groups, each of which is a random sample of the table.
+
+    Neighbours lie together in memory, so a few groups that are read together share
+    runs of rows. Each takes one row of a run: however the table is sorted, no group
+    gets like rows by it.
+    """
+    runs = rng.permutation(-(-n // RUN))[:, None] * RUN + np.arange(RUN)
+    hands = np.array_split(rng.permuted(runs, axis=1), count // RUN)
+    return [group[group < n] for hand in hands for group in hand.T]
 
 
 def draw_counts(n: int, resamples: int, rng: np.random.Generator) -> Positions:

@@ -126,7 +126,8 @@ class OriginalSample:
         parts = np.array_split(range(n_resamples), min(count, IMPUTATIONS, n_resamples))
         tables = self.imputation.draws(len(parts), rng, self.given_weights)
         for part, table in zip(parts, tables, strict=True):
-            values = (np.asarray(table) - self.centered.mean) / self.centered.scale
+            values = np.asarray(table) - self.centered.mean
+            values /= self.centered.scale
             values[:, self.centered.constant] = 0
             yield (
                 replace(self.resampler, values=_used(values, self.given_weights)),

@@ -25,15 +25,16 @@ def near_ties(
     Wald test of that (Anderson's test, with the scores' own fourth moments). Resamples
     would not do: with three cases in a group, some miss the group altogether.
 
-    `samples` holds the scores of each imputed table. `noise` is from `noise_band`,
-    and `n_blocks` is given for a time series.
+    `samples` holds the scores of each imputed table, and is overwritten. `noise` is
+    from `noise_band`, and `n_blocks` is given for a time series.
     """
     gaps, (floor, wobble) = variances[:, None] - variances, noise
     shrink = np.sqrt((1 - floor / variances).clip(0))
     moments, within = [], np.zeros_like(gaps)
     for scores in samples:
         # A line for each component, worked on in place: a long table's copies are slow.
-        lines = np.subtract(scores.T, (weights @ scores)[:, None], order="C")
+        lines = np.ascontiguousarray(scores.T)
+        lines -= (lines @ weights)[:, None]
         lines *= shrink[:, None]
         lines *= np.sqrt(weights)
         moments.append(lines @ lines.T)

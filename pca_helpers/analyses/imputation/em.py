@@ -1,8 +1,11 @@
 """Fit a factor model to the measured cells alone, by the EM algorithm."""
 
+from functools import reduce
+
 import numpy as np
 
 from ...numerics.lazy import AnyRows
+from ...numerics.threads import threaded_map
 from ...solvers import leading_components
 from ...steps import Matrix, Vector
 from .factor_model import LEAST_NOISE, FactorModel, invert_each
@@ -25,16 +28,17 @@ def fit_by_em(
 ) -> tuple[FactorModel, int, bool]:
     """The model of k factors, the rounds taken, and success. No column is constant."""
     rows, weights = sample_rows(standardized, weights)
-    known = ~np.isnan(rows) * weights[:, None]
-    zeroed = np.nan_to_num(rows)
-    weighted = zeroed * weights[:, None]
-    squares = np.einsum("ij,ij->j", weighted, zeroed)
+    zeroed, complete = np.nan_to_num(rows), ~np.isnan(rows).any(axis=1)
+    squares = np.einsum("ij,ij,i->j", zeroed, zeroed, weights)
+    start = start or _first_guess(zeroed, k)
+    gappy = np.flatnonzero(~complete)
+    groups = [np.flatnonzero(complete), *(gappy[b] for b in start.blocks(len(gappy)))]
+    parts = [_Rows(rows[group], weights[group]) for group in groups if len(group)]
 
     def step(parameters: Vector) -> Vector:
-        model = _unpack(parameters, k)
-        return _pack(_improve(model, rows, weights, known, weighted, squares))
+        return _pack(_improve(_unpack(parameters, k), parts, squares))
 
-    first = _pack(start or _first_guess(zeroed, k))
+    first = _pack(start)
     parameters, rounds, converged = fixed_point(step, first, tolerance, max_iterations)
     return _unpack(parameters, k), rounds, converged
 
@@ -58,29 +62,43 @@ def _first_guess(zeroed: Matrix, k: int) -> FactorModel:
     return FactorModel(np.zeros(p), W * np.sqrt(squares / n), np.full(p, 0.5))
 
 
-def _improve(
-    model: FactorModel,
-    rows: Matrix,
-    weights: Vector,
-    known: Matrix,
-    weighted: Matrix,
-    squares: Vector,
-) -> FactorModel:
-    """One round: infer each row's factors, then regress each column on them."""
-    (n, p), k = rows.shape, model.loadings.shape[1]
-    # The factors gain a first entry of 1, whose coefficient is the column's mean.
-    normal, targets = np.zeros(((k + 1) ** 2, p)), np.zeros((k + 1, p))
-    overall = np.zeros((k + 1, k + 1))
-    for block in model.blocks(n):
-        means, covariances = model.posterior(rows[block])
+class _Rows:
+    """Some rows that all have gaps, or that are all complete."""
+
+    def __init__(self, values: Matrix, weights: Vector) -> None:
+        gaps = np.isnan(values)
+        self.values, self.weights = values, weights
+        self.weighted = np.where(gaps, 0.0, values) * weights[:, None]
+        self.known = ~gaps * weights[:, None] if gaps.any() else None
+
+    def sums(self, model: FactorModel) -> tuple[Matrix, Matrix, Matrix]:
+        """The factors' moments by column and overall, and their products with cells.
+
+        The factors gain a first entry of 1, whose coefficient is the column's mean.
+        """
+        means, covariances = model.posterior(self.values)
         factors = np.vstack([np.ones(len(means)), means.T])
+        if self.known is None:
+            overall = factors * self.weights @ factors.T
+            overall[1:, 1:] += covariances[:, :, 0] * self.weights.sum()
+            return overall[:, :, None], overall, factors @ self.weighted
         moments = factors[:, None] * factors
         moments[1:, 1:] += covariances
-        normal += moments.reshape(-1, len(means)) @ known[block]
-        targets += factors @ weighted[block]
-        overall += moments @ weights[block] / n
+        by_column = np.tensordot(moments, self.known, 1)
+        return by_column, moments @ self.weights, factors @ self.weighted
 
-    normal = normal.reshape(k + 1, k + 1, p)
+
+def _improve(model: FactorModel, parts: list[_Rows], squares: Vector) -> FactorModel:
+    """One round: infer each row's factors, then regress each column on them."""
+    p, k = model.loadings.shape
+    found = threaded_map(lambda rows: rows.sums(model), parts)
+    normal, overall, targets = (
+        reduce(np.add, sums) for sums in zip(*found, strict=True)
+    )
+    normal, overall = (
+        np.broadcast_to(normal, (k + 1, k + 1, p)),
+        overall / overall[0, 0],
+    )
     # A standard normal prior on each coefficient serves columns with very few cells.
     ridged = normal + np.eye(k + 1)[:, :, None] * model.noise**2
     fitted = np.einsum("abj,bj->aj", invert_each(ridged), targets)

@@ -30,9 +30,13 @@ class FactorModel:
     def posterior(self, rows: Matrix) -> tuple[Matrix, Matrix]:
         """The factors' mean (n x k) and covariance (k x k x n), given measured cells.
 
-        The mean is a ridge regression of the measured cells on their loadings.
+        The mean is a ridge regression of the measured cells on their loadings. If no
+        row has a gap, all share one covariance.
         """
         k, known = self.loadings.shape[1], ~np.isnan(rows)
+        if known.all():
+            shared = np.broadcast_to(self._covariance[:, :, None], (k, k, len(rows)))
+            return (rows - self.mean) @ self._into_factors, shared
         precisions = (self._products @ known.T).reshape(k, k, len(rows))
         covariances = invert_each(precisions + np.eye(k)[:, :, None])
         deviations = np.where(known, rows - self.mean, 0.0) * self._per_noise
@@ -110,10 +114,15 @@ class FactorModel:
         return self.loadings * self._per_noise[:, None]
 
     @cached_property
-    def _into_factors(self) -> Matrix:
+    def _covariance(self) -> Matrix:
+        """That of the factors, given a complete row."""
         whitened = self._whitened
         precision = whitened.T @ whitened + np.eye(whitened.shape[1])
-        return whitened * self._per_noise[:, None] @ np.linalg.inv(precision)
+        return np.asarray(np.linalg.inv(precision))
+
+    @cached_property
+    def _into_factors(self) -> Matrix:
+        return self._whitened * self._per_noise[:, None] @ self._covariance
 
     @cached_property
     def _products(self) -> Matrix:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
 from ... import wording
+from ...numerics.threads import row_blocks, threaded_sum
 from ...pca import PCA
 from ...solvers import centered_table
 from ...steps import Matrix
@@ -146,7 +147,11 @@ class Imputation(Result):
         require_flag("scale", scale := self.scaled if scale is None else scale)
         fit = self._fit(sample_weight)
         pca, weights = fit.pca(n_components, scale), fit.weights / fit.weights.sum()
-        pca.mean_ += weights @ np.nan_to_num(np.asarray(self.filled, float) - pca.mean_)
+        filled, mean = np.asarray(self.filled, float), pca.mean_
+        pca.mean_ = mean + threaded_sum(
+            lambda rows: weights[rows] @ np.nan_to_num(filled[rows] - mean, copy=False),
+            row_blocks(*filled.shape),
+        )
         if sample_weight is not None:
             pca.sample_weight_ = weights
         return pca
@@ -188,7 +193,9 @@ class Imputation(Result):
         tables = self._fit(sample_weight).draws(count, rng)
         if not isinstance(self.filled, pd.DataFrame):
             return tables
-        return (pd.DataFrame(t, self._gaps.index, self._columns) for t in tables)
+        return (
+            pd.DataFrame(t, self._gaps.index, self._columns, copy=False) for t in tables
+        )
 
     def headline(self) -> str:
         """The finding, in a line.

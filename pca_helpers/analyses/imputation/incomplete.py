@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ... import steps
 from ...numerics.rounding import divisors
-from ...numerics.threads import row_blocks
+from ...numerics.threads import row_blocks, threaded_map
 from ...pca import PCA, from_eigenpairs
 from ...solvers import DenseCentered, centered_table
 from ...steps import Matrix, Vector
@@ -70,16 +70,10 @@ class IncompleteFit:
 
     def pca(self, n_components: int | None = None, scale: bool = False) -> PCA:
         """The PCA of the covariance that the complete table is expected to have."""
-        model, gappy = self.standardized_model, self.prepared.varying_columns()
         n = int(np.count_nonzero(self.weights))
-        check_component_count(n_components, (n, gappy.shape[1]), allow_none=True)
-        rows = model.fill(gappy[:])
-        shift = np.average(rows, axis=0, weights=self.weights)
-        rows -= shift
-        divisor = weighted_divisor(self.weights)
-        rows *= np.sqrt(self.weights / divisor)[:, None]
-        unknown = ConditionalCovariance(model, *sample_rows(gappy, self.weights))
-        spread = np.sqrt(np.einsum("ij,ij->j", rows, rows) + unknown.diagonal())
+        shift, rows, unknown = self._expected
+        check_component_count(n_components, (n, len(shift)), allow_none=True)
+        spread = np.sqrt(np.einsum("ij,ij->j", rows, rows) + unknown.diagonal)
 
         varies = self.prepared.std > 0
         mean, std = self.prepared.mean.copy(), self.prepared.std.copy()
@@ -87,13 +81,15 @@ class IncompleteFit:
         std[varies] *= spread
         units = (self.prepared.std / divisors(std, scale))[varies]
         # Rayleigh-Ritz: a wide table's components are sought in the span of its rows.
-        if len(units) > max(len(rows), WIDEST_COVARIANCE):
+        if len(units) > max(len(self.weights), WIDEST_COVARIANCE):
             basis = np.linalg.qr((rows * units).T)[0]
             scores = rows @ (axes := basis * units[:, None])
             covariance = scores.T @ scores + unknown.along(axes)
         else:
             basis = np.eye(len(units))
-            covariance = (rows.T @ rows + unknown.along(None)) * np.outer(units, units)
+            covariance = (rows.T @ rows + unknown.between_columns) * np.outer(
+                units, units
+            )
         variances, mixes = steps.eigenpairs(covariance)
         k = n_components or min(n - 1, int(np.sum(variances > 0)))
         W = np.zeros((len(varies), k))
@@ -109,17 +105,35 @@ class IncompleteFit:
             scaled=scale,
         )
 
+    @cached_property
+    def _expected(self) -> tuple[Vector, Matrix, "ConditionalCovariance"]:
+        """The filled table's mean, a root of its covariance, and what that lacks."""
+        model, gappy = self.standardized_model, self.prepared.varying_columns()
+        rows = model.fill(gappy[:])
+        rows -= (shift := self.weights @ rows / self.weights.sum())
+        rows *= np.sqrt(self.weights / weighted_divisor(self.weights))[:, None]
+        unknown = ConditionalCovariance(model, *sample_rows(gappy, self.weights))
+        return shift, rows, unknown
+
 
 class ConditionalCovariance:
     """How the empty cells vary round their guesses, averaged over the rows."""
 
     def __init__(self, model: FactorModel, rows: Matrix, weights: Vector) -> None:
         self._loadings = model.loadings
+        gappy = np.isnan(rows).any(axis=1)
+        shares, rows = weights[gappy] / len(rows), rows[gappy]
         self._gaps = np.isnan(rows)
-        self._noise = weights @ self._gaps / len(rows) * model.noise**2
-        parts = [model.posterior(rows[block])[1] for block in model.blocks(len(rows))]
-        self._of_factors = (np.concatenate(parts, axis=2) * weights / len(rows)).T
+        self._noise = shares @ self._gaps * model.noise**2
+        blocks = model.blocks(len(rows)) or [slice(0)]
+        parts = threaded_map(lambda block: model.posterior(rows[block])[1], blocks)
+        self._of_factors = (np.concatenate(parts, axis=2) * shares).T
 
+    @cached_property
+    def between_columns(self) -> Matrix:
+        return self.along(None)
+
+    @cached_property
     def diagonal(self) -> Vector:
         """The variance that each column's gaps hide."""
         summed = np.tensordot(self._gaps, self._of_factors, (0, 0))

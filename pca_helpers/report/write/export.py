@@ -119,9 +119,11 @@ def save(
     with (
         folder.staged(path, origin.inputs) as staging,
         ThreadPoolExecutor(1) as helper,
-        serial_blas(),
+        serial_blas() as threads,
     ):
-        sheets = helper.map(write_csv, tables.values(), map(staging.joinpath, tables))
+        sheets = helper.map(
+            lambda name: write_csv(tables[name], staging / name, threads), tables
+        )
         images = figures.draw(planned, with_png=True)
         files = {name: f"{text}\n".encode() for name, text in texts(images).items()}
         for name, formats in images.items():

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,14 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from ...progress import progress
+
 # Where commas are decimal marks, Excel starts a new cell at each semicolon.
 FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])""")
 # Arrow's patterns cannot look ahead, so this wider one picks the cells to examine.
 SUSPECT = r"(^|[;\t\r\n])[^[:alnum:]]*[=+\-@]"
 HARMLESS = re.compile(r"[-+/]+|[-+]\d+([.,]\d+)?")
+CHUNK_CELLS, CELLS_PER_THREAD = 500_000, 16_000_000
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
+def write_csv(table: pd.DataFrame, path: Path, most_threads: int = 1) -> None:
     """Write the index and the columns, with every digit of each number."""
     table = table.rename_axis(table.index.name or "row")
     table = table.reset_index(allow_duplicates=True)
@@ -24,14 +29,30 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     header = [names[j : j + 1] for j in range(len(names))]
     columns = [_cells(column) for _, column in table.items()]
     in_header, in_body = _characters([names]), _characters(columns)
-    with pa.OSFile(str(path), "wb") as file:
+    body = pa.table(columns, names=[""] * len(columns))
+    chunks = body.to_batches(CHUNK_CELLS // len(columns) + 1)
+    # One thread keeps pace with the drawing of the figures, until the table is large.
+    threads = min(most_threads, table.size // CELLS_PER_THREAD + 1)
+    with path.open("wb") as file, ThreadPoolExecutor(threads) as pool:
         if not (in_header.isascii() and in_body.isascii()):
             file.write(codecs.BOM_UTF8)  # or Excel garbles the accents
-        for cells, characters in ((header, in_header), (columns, in_body)):
-            # Arrow quotes all text or none.
-            quoting = "needed" if _holds_any(characters, b',"\r\n') else "none"
-            options = csv.WriteOptions(include_header=False, quoting_style=quoting)
-            csv.write_csv(pa.table(cells, names=[""] * len(cells)), file, options)
+        file.write(
+            _lines(pa.record_batch(header, body.schema.names), _options(in_header))
+        )
+        texts = pool.map(partial(_lines, options=_options(in_body)), chunks)
+        file.writelines(progress(texts, "Writing a table", len(chunks)))
+
+
+def _options(characters: bytes) -> csv.WriteOptions:
+    # Arrow quotes all text or none.
+    quoting = "needed" if _holds_any(characters, b',"\r\n') else "none"
+    return csv.WriteOptions(include_header=False, quoting_style=quoting)
+
+
+def _lines(rows: pa.RecordBatch, options: csv.WriteOptions) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    csv.write_csv(rows, sink, options)
+    return sink.getvalue()
 
 
 def _characters(columns: list[pa.Array]) -> bytes:
