@@ -206,7 +206,7 @@ class Analysis:
         """Which label goes with which component, if any label could."""
         kinds = self.source.kinds
         sizes = {
-            name: column.nunique()
+            name: _n_distinct(column, len(self.data) // 2)
             for name, column in self.labels.items()
             if kinds[name] not in (Kind.ID, Kind.DATE, Kind.WEIGHT)
             and kinds[name].role is Role.LABEL
@@ -334,6 +334,12 @@ def _at(table: Any, rows: np.ndarray | slice | None) -> Any:
     if table is None or rows is None:
         return table
     return table[rows] if isinstance(table, np.ndarray) else table.iloc[rows]
+
+
+def _n_distinct(column: pd.Series, most: int) -> int:
+    """How many values there are, or some number above `most` if there are more."""
+    n_first = column.head(most + 1).nunique()
+    return n_first if n_first > most else column.nunique()
 
 
 def _reordering(times: pd.Series | None) -> np.ndarray | None:

@@ -6,8 +6,11 @@ import gc
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
@@ -154,7 +157,6 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
     announce(f"[1/3] Reading {file.name}")
     # Imported late, so that --help and a mistyped path answer at once.
     from ..reading.table import read_table
-    from .entry import analyze
 
     reading = _take_reading_options(options)
     # A sheet's name or a header's row belongs to one file; spelling is a habit.
@@ -163,7 +165,10 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
     }
     lenient = {"strict": False}
     readings = {"table": reading, "samples": lenient, "new": lenient | habits}
-    table = read_table(file, **reading)
+    with _importing(".entry") if long_run else nullcontext():
+        table = read_table(file, **reading)
+    from .entry import analyze
+
     for key in options.keys() & COLUMN_LISTS:
         options[key] = _split(options[key], table.columns)
     if "missing" in options:
@@ -188,6 +193,17 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
     # A command in the terminal can be pasted, so it has the paths as they were typed.
     findings = repr(naming_files(str))
     return "\n".join([*report.opening, "", findings, "", f"Wrote {page}"])
+
+
+@contextmanager
+def _importing(module: str) -> Iterator[None]:
+    """Import on another thread, while this one waits for Arrow and NumPy."""
+    from ..numerics.threads import thread_count
+
+    thread_count()  # lists the loaded libraries, which can hang while more are loading
+    with ThreadPoolExecutor(1) as helper:
+        helper.submit(import_module, module, __package__)
+        yield
 
 
 def _take_reading_options(options: dict[str, Any]) -> dict[str, Any]:

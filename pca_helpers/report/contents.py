@@ -8,7 +8,7 @@ import pandas as pd
 from .analysis import Analysis
 from .model import Model
 from .options import Origin
-from .rows import Placed
+from .rows import OTHERS, Placed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,6 +20,11 @@ class Contents:
     new: Placed | None
     color: pd.Series | None
     origin: Origin
+
+    @cached_property
+    def merges_colors(self) -> bool:
+        """Whether the rarer groups share one colour."""
+        return self.color is not None and bool(self.color.isin([OTHERS]).any())
 
     @cached_property
     def model(self) -> Model:

@@ -18,6 +18,8 @@ from .columns import find_columns
 
 MOST_EXPLAINED_ROWS = 1000
 MOST_BLAMED = 3
+# Further down, a repeated name does little harm: the row's number comes with it.
+MOST_COMPARED_NAMES = 50_000
 N_COMMONEST_GROUPS, OTHERS = 12, "(all others)"
 VERDICT = ["name", "T² / limit", "Q / limit", "mainly because of"]
 
@@ -90,7 +92,7 @@ class Placed:
         """A label that tells the rows apart, where the index only numbers them."""
         for name in _text_first(self.labels):
             column = self.labels[name]
-            if column.head(100).is_unique and column.is_unique and not column.hasnans:
+            if column.head(MOST_COMPARED_NAMES).is_unique and not column.hasnans:
                 if column.dtype.kind in "OM":
                     return pd.Index(column.astype(str))
                 if not name.startswith("Unnamed: ") and not (column % 1).any():

@@ -69,7 +69,9 @@ def leading_components(Z: Matrix, k: int) -> tuple[Vector, Matrix]:
     if k <= n:
         squares, vectors = top_eigenpairs(smaller_product(Z), k)
         if squares[-1] > RESOLUTION * squares[0]:
-            return squares, vectors if n >= p else Z.T @ vectors / np.sqrt(squares)
+            return squares, vectors if n >= p else (
+                (vectors / np.sqrt(squares)).T @ Z
+            ).T
     # With the largest columns first, the SVD gets the small components right too.
     order = np.argsort(-column_norms(Z))
     padded = np.pad(Z[:, order], ((0, max(k - n, 0)), (0, 0)))

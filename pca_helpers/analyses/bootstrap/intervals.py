@@ -1,7 +1,9 @@
 """The bootstrap: how much shares and weights would change with another sample."""
 
 from collections.abc import Collection, Hashable
-from math import ceil
+from functools import partial
+from math import ceil, prod
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from ...names import component_names
 from ...numerics.memory import require_memory
-from ...steps import Matrix, Vector
+from ...numerics.threads import row_blocks, threaded_map
+from ...steps import Matrix
 from ...tables.arguments import (
     require_count,
     require_fraction,
@@ -17,6 +20,7 @@ from ...tables.arguments import (
 from ...tables.labels import TableLike
 from ..row_order import Rows
 from . import blocks
+from .resampling import Fits
 from .result import Bootstrap, align
 from .sample import OriginalSample
 from .ties import Ties
@@ -99,9 +103,9 @@ def bootstrap(
     widening, near_ties = 1.0, Ties()
     if not resampler.serial or resampler.n_draws >= blocks.FEWEST_BLOCKS:
         for version, count in sample.versions(n_resamples, rng):
+            for batch in version.fits(count, rng, partial(Aligned.of, sample.W, k)):
+                aligned.add(batch)
             scores.append(sample.scores(version))
-            for fits in version.fits(count, rng):
-                aligned.add(*fits)
         near_ties = sample.near_ties(scores)
         if resampler.serial:
             widening = blocks.few_blocks_factor(resampler.n_draws, confidence)
@@ -136,39 +140,62 @@ def bootstrap(
     )
 
 
+class Aligned(NamedTuple):
+    """A batch of resamples, matched to the directions W. `distances` are from W."""
+
+    variances: Matrix
+    shares: Matrix
+    cosines: Matrix
+    weights: Matrix
+    distances: Matrix
+
+    @classmethod
+    def of(cls, W: Matrix, k: int, fits: Fits) -> Self:
+        variances, totals, directions = fits
+        directions, order = align(directions, W)
+        variances = np.take_along_axis(variances, order[:, :k], axis=1)
+        shares = variances / np.where(totals > 0, totals, 1)[:, None]
+        weights = np.ascontiguousarray(directions[:, :, :k])
+        distances = np.abs(weights - np.ascontiguousarray(W[:, :k]))
+        return cls(variances, shares, W.T @ directions, weights, distances)
+
+
 class AlignedFits:
-    """What is kept of each resample, once it is matched to the directions W."""
+    """What is kept of all the resamples."""
 
     def __init__(self, W: Matrix, k: int, outside: int) -> None:
         p, followed = W.shape
-        self.W, self.k, self.outside = W, k, outside
+        self.outside = outside
         self.variances, self.shares = [np.empty((0, k))], [np.empty((0, k))]
         self.weights = [np.empty((0, p, k))]
         self.cosines = [np.empty((0, followed, followed))]
         # Each weight's greatest distances, which alone can set its margin.
         self.furthest = [np.empty((0, p, k))]
 
-    def add(self, variances: Matrix, totals: Vector, directions: Matrix) -> None:
-        """Take in one batch."""
-        W, k = self.W, self.k
-        directions, order = align(directions, W)
-        variances = np.take_along_axis(variances, order[:, :k], axis=1)
-        self.variances.append(variances)
-        self.shares.append(variances / np.where(totals > 0, totals, 1)[:, None])
-        self.cosines.append(W.T @ directions)
-        if sum(batch.size for batch in self.weights) < MOST_KEPT_WEIGHTS:
-            self.weights.append(directions[:, :, :k])
-        self.furthest.append(np.abs(directions[:, :, :k] - W[:, :k]))
+    def add(self, batch: Aligned) -> None:
+        self.variances.append(batch.variances)
+        self.shares.append(batch.shares)
+        self.cosines.append(batch.cosines)
+        if sum(weights.size for weights in self.weights) < MOST_KEPT_WEIGHTS:
+            self.weights.append(batch.weights)
+        self.furthest.append(batch.distances)
         if sum(map(len, self.furthest)) > 3 * self.outside:
             self.furthest = [_greatest(self.furthest, self.outside)]
 
 
 def _greatest(batches: list[Matrix], count: int) -> Matrix:
     """The `count` greatest along the first axis, the least of them first."""
-    distances = np.concatenate(batches)
-    if len(distances):
+    n, shape = sum(map(len, batches)), batches[0].shape[1:]
+    greatest = np.empty((min(count, n), *shape))
+
+    def fill(part: slice) -> None:
+        distances = np.concatenate([batch[:, part] for batch in batches])
         distances.partition(-count, axis=0)
-    return distances[-count:].copy()
+        greatest[:, part] = distances[-count:]
+
+    if n:
+        threaded_map(fill, row_blocks(shape[0], n * prod(shape[1:])))
+    return greatest
 
 
 def _margin(distances: list[Matrix], outside: int) -> Matrix:

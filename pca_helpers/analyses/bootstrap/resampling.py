@@ -1,6 +1,6 @@
 """Fit a PCA to many bootstrap resamples, by whichever route is quicker."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...numerics.batches import in_batches
 from ...numerics.lazy import AnyRows
-from ...numerics.threads import row_blocks, threaded_map
+from ...numerics.threads import Result, row_blocks, threaded_map
 from ...solvers import DenseCentered, leading_components
 from ...steps import Matrix, Vector
 from ..variables import Groups
@@ -62,8 +62,10 @@ class Resampler:
     n_draws: int  # rows, or groups of rows, in a resample
     may_square: bool  # whether cross-products resolve the components
 
-    def fits(self, n_resamples: int, rng: np.random.Generator) -> Iterator[Fits]:
-        """Batches of fits."""
+    def fits(
+        self, n_resamples: int, rng: np.random.Generator, then: Callable[[Fits], Result]
+    ) -> Iterator[Result]:
+        """What `then` makes of each batch of fits, on the batch's own thread."""
         n, p = self.values.shape
         draws = self.n_draws
         if self.serial or draws == n:
@@ -86,7 +88,13 @@ class Resampler:
         else:
             fit = partial(self._fits_from_rows, draw_of_row)
             size = min(BATCH_CELLS // (n * p), 10)
-        return in_batches(fit, n_resamples, max(size, 1), rng, "Bootstrap")
+        return in_batches(
+            lambda *batch: then(fit(*batch)),
+            n_resamples,
+            max(size, 1),
+            rng,
+            "Bootstrap",
+        )
 
     def _products(self, members: list[Positions]) -> Matrix:
         """For each row or group, the products of every pair among 1, x1, ..., xp."""

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from ...numerics.lazy import AnyRows
-from ...numerics.threads import threaded_map
+from ...numerics.threads import row_blocks, threaded_map
 from ...solvers import leading_components
 from ...steps import Matrix, Vector
 from .factor_model import LEAST_NOISE, FactorModel, invert_each
@@ -99,9 +99,14 @@ def _improve(model: FactorModel, parts: list[_Rows], squares: Vector) -> FactorM
         np.broadcast_to(normal, (k + 1, k + 1, p)),
         overall / overall[0, 0],
     )
-    # A standard normal prior on each coefficient serves columns with very few cells.
-    ridged = normal + np.eye(k + 1)[:, :, None] * model.noise**2
-    fitted = np.einsum("abj,bj->aj", invert_each(ridged), targets)
+
+    def regress(columns: slice) -> Matrix:
+        own, wanted = normal[:, :, columns], targets[:, columns]
+        # A standard normal prior on each coefficient serves columns with few cells.
+        ridged = own + np.eye(k + 1)[:, :, None] * model.noise[columns] ** 2
+        return np.einsum("abj,bj->aj", invert_each(ridged), wanted)
+
+    fitted = np.hstack(threaded_map(regress, row_blocks(p, (k + 1) ** 2, thin=True)))
     explained = fitted * (2 * targets - np.einsum("abj,bj->aj", normal, fitted))
     errors, counts = np.maximum(squares - explained.sum(axis=0), 0), normal[0, 0]
     typical = errors.sum() / counts.sum()

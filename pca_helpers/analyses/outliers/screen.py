@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from ...numerics.quantiles import median
+from ...numerics.threads import threaded_map
 from ...steps import Matrix, Vector
 from .measures import LEAST_DISTANCE, distances_from, held_out_distances
 from .robust_scaling import robustly_scaled
@@ -32,20 +33,18 @@ def gross_outliers(
 ) -> Mask:
     """Which rows lie far from a PCA of the majority. Gaps may be NaN."""
     n = len(values)
-    far = np.zeros(n, dtype=bool)
     if n < max(FEWEST_ROWS, 2 * k + 6):
-        return far
+        return np.zeros(n, bool)
     sample = np.sort(rng.choice(n, min(n, MOST_FITTED_ROWS), replace=False))
     Z, all_rows = robustly_scaled(values, sample, k, scale, has_gaps, rng)
     if not (k := min(k, Z.shape[1])):
-        return far
+        return np.zeros(n, bool)
     if Z.shape[1] > len(Z) == n:  # the rows' own span holds every distance
         Z = all_rows = np.asarray(np.linalg.qr(Z.T, mode="r")).T
     core = _central_rows(Z, k)
     measured = distances_from(Z[core], all_rows, k)
     measured[:, sample[core]] = held_out_distances(Z[core], k)
-    for statistic in measured:
-        far |= statistic > _lowest_break(statistic)
+    far = np.any(measured > np.vstack(threaded_map(_lowest_break, measured)), axis=0)
     far[far] = ~_in_groups(all_rows[np.flatnonzero(far)], Z)
     if has_gaps and far.any():  # a column that only they have measured still needs them
         gaps = np.isnan(values)
@@ -74,7 +73,8 @@ def _lowest_break(measured: Vector) -> float:
     # Only rows that normal data would seldom hold are candidates. By Wilson and
     # Hilferty, the cube roots of their squared distances are nearly normal.
     roots = np.cbrt(ordered)
-    usual = roots[n // 2] + 3 * median(np.abs(roots - median(roots))) / NORMAL_MAD
+    deviations = np.abs(roots - roots[(n - 1) // 2 : n // 2 + 1].mean())
+    usual = roots[n // 2] + 3 * median(deviations) / NORMAL_MAD
     rare = int(np.sum(ordered > max(usual**3, 2 * ordered[n // 2])))
     above = np.arange(1, min(rare, int(LARGEST_PART * n)) + 1)
     last = min(2 * len(above) + 2 * LEAST_SLOPE_ROWS, n // 2)

@@ -165,7 +165,7 @@ def _drawing(contents: Contents) -> Iterator[str]:
         yield "color = None"
     else:
         yield f"color = labels[{color.name!r}]"
-        if color.dtype == object and (color == OTHERS).any():
+        if contents.merges_colors:
             yield "color = color.astype(str)"
             yield f"common = color.value_counts().index[:{N_COMMONEST_GROUPS}]"
             yield f"color = color.where(color.isin(common), {OTHERS!r})"

@@ -38,6 +38,7 @@ MOST_CURVES = 4
 LEGEND_CHARACTERS = 50
 COLUMN_STYLE = {
     "figure.constrained_layout.use": False,
+    "axes.titley": 1,  # or each drawing would search for a place
     "font.size": 8,
     "xtick.labelsize": 7,
     "ytick.labelsize": 7,

@@ -17,7 +17,6 @@ from ...steps import Matrix, Vector
 from ..analysis import Analysis
 from ..columns import Role
 from ..contents import Contents, ScoredContents
-from ..rows import OTHERS
 from . import code, figures, findings, methods
 from .figures import Images
 from .findings import Advice
@@ -213,7 +212,7 @@ def _explorer(contents: Contents) -> str | None:
             [labels.drop(columns=list(categories), errors="ignore"), categories], axis=1
         )
     choice = None if color is None else color.name
-    if color is not None and color.dtype == object and (color == OTHERS).any():
+    if color is not None and contents.merges_colors:
         choice = color.rename(f"{color.name} (commonest)")
     shares = analysis.explored_pca.explained_variance_ratio_
     return widgets.explore_scores(
