@@ -462,16 +462,6 @@ class PCA(Stored, TransformerMixin, BaseEstimator):
             state["_stream"] = Stream.from_state(state["_stream"])
 
 
-def refitted(pca: PCA, n_components: int, scale: bool) -> PCA | None:
-    """Another fit of the same rows with no pass over them, if `pca` kept enough."""
-    summary = pca._stream.summary() if pca._stream else None
-    if summary is None or summary.single_precision or not summary.is_lossless:
-        return None
-    other = PCA(n_components, scale=scale)
-    other._start_over(other._solve(summary, pca.n_features_in_), summary, pca._columns)
-    return other
-
-
 def from_eigenpairs(
     variances: Vector,
     directions: Matrix,

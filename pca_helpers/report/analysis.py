@@ -23,10 +23,10 @@ from ..analyses.rotation import RotatedComponents, rotate, rotate_loadings
 from ..analyses.row_order import RowOrder, row_order
 from ..names import component_names
 from ..numerics.threads import blas_for
-from ..pca import PCA, refitted
+from ..pca import PCA
 from ..progress import progress
-from ..reading.frames import gap_counts
 from ..steps import Matrix
+from ..tables.inputs import SharedTable
 from .columns import MOST_GROUPS, Kind, Role, SplitTable
 from .curves import find_curve, in_sequence
 from .drivers import Bent, bent_by
@@ -227,7 +227,8 @@ class Analysis:
 def run(source: SplitTable, options: Options) -> Analysis:
     """Prepare, choose k, fill the gaps, fit, and measure how far to trust the fit."""
     preparation, prepared = Preparation.learn(source, options)
-    measured, asked, seed = prepared.table, options.n_components, options.random_state
+    measured = SharedTable(prepared.table)
+    asked, seed = options.n_components, options.random_state
     n_rows, n_columns = measured.shape
     if n_rows < 3:
         raise ValueError(f"A report needs 3 changes, and the table gives {n_rows}.")
@@ -237,7 +238,7 @@ def run(source: SplitTable, options: Options) -> Analysis:
     # The coding of categories has standardised the numbers already.
     scale = options.scaled and not preparation.encoding
     weights = _at(source.weights, prepared.rows)
-    has_gaps = bool(gap_counts(measured.to_numpy()).any())
+    has_gaps = measured.source.require_finite(allow_missing=True)
     times = _at(source.times, prepared.rows)
     reordering = _reordering(times)
     by_time = partial(_at, rows=reordering)
@@ -276,7 +277,7 @@ def run(source: SplitTable, options: Options) -> Analysis:
         fit = partial(_fit, data, imputation, weights)
         explored = _to_its_rank(fit, min(max(kept, MOST_EXPLORED), most), scale, kept)
         k = min(max(2, kept), explored.n_components_)
-        pca = explored if k == explored.n_components_ else fit(k, scale, explored)
+        pca = explored if k == explored.n_components_ else fit(k, scale)
         rotation = None
         if options.rotate and kept >= 2:
             rotation = rotate(pca, data, options.rotate)
@@ -308,8 +309,8 @@ def run(source: SplitTable, options: Options) -> Analysis:
         options=options,
         preparation=preparation,
         rows=prepared.rows,
-        measured=measured,
-        data=data,
+        measured=prepared.table,
+        data=data if imputation else prepared.table,
         order=order,
         parallel=parallel,
         parallel_arguments=counting,
@@ -385,13 +386,10 @@ def _fit(
     weights: pd.Series | None,
     k: int,
     scale: bool,
-    earlier: PCA | None = None,
 ) -> PCA:
-    """`earlier` is a fit of the same table, which may save a pass over it."""
     if imputation:  # filled cells alone would overstate the components
         return imputation.pca(k, scale=scale, sample_weight=weights)
-    again = refitted(earlier, k, scale) if earlier else None
-    return again or PCA(k, scale=scale).fit(data, sample_weight=weights)
+    return PCA(k, scale=scale).fit(data, sample_weight=weights)
 
 
 def _to_its_rank(fit: partial[PCA], k: int, scale: bool, kept: int) -> PCA:
@@ -402,7 +400,7 @@ def _to_its_rank(fit: partial[PCA], k: int, scale: bool, kept: int) -> PCA:
             f"Cannot keep {kept} components: some columns are combinations of "
             f"others, which leaves {rank}."
         )
-    return pca if rank == k else fit(rank, scale, pca)
+    return pca if rank == k else fit(rank, scale)
 
 
 def _fit_other_way(
@@ -415,8 +413,8 @@ def _fit_other_way(
     spread = pca.scale_.max()
     # One common factor changes no share, and keeps extreme values' squares in range.
     if not 1e-50 < spread < 1e50:
-        return _fit(data / spread, None, weights, 1, not pca.scale)
-    return _fit(data, imputation, weights, 1, not pca.scale, pca)
+        data, imputation = data / spread, None
+    return _fit(data, imputation, weights, 1, not pca.scale)
 
 
 def _repeats(n_rows: int, n_columns: int, most: int) -> int:

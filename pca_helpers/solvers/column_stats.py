@@ -162,6 +162,8 @@ def _scan(
 
     A second follows only if the guess was poor or the squares left the type's range.
     """
+    if (key := (measure, dtype)) in source.found:
+        return source.found[key]
     origin = _rough_mean(source).astype(dtype).astype(np.float64)
     mean, products = measure(Centered(source, origin), dtype)
     squares = products.diagonal() if products.ndim == 2 else products
@@ -174,7 +176,7 @@ def _scan(
         low, high = ranges.low - (nearer - origin), ranges.high - (nearer - origin)
         ranges, dtype = replace(ranges, origin=nearer, low=low, high=high), np.float64
         mean, products = measure(Centered(source, nearer, None, 1 / ranges.unit), dtype)
-    return ranges, mean, products, dtype
+    return source.found.setdefault(key, (ranges, mean, products, dtype))
 
 
 def _rough_mean(source: Source) -> Vector:

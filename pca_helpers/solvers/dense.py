@@ -13,6 +13,7 @@ from ..steps import Matrix, Vector
 from ..tables.arguments import require_flag
 from ..tables.inputs import Table, as_source, table_of
 from ..tables.labels import TableLike
+from ..tables.source import Source
 from .centered import Centered
 from .column_stats import scan_columns
 
@@ -59,9 +60,11 @@ def centered_table(
     require_flag("scale", scale)
     source = as_source(X, min_rows=min_rows)
     table = table_of(source, allow_missing=allow_missing)
-    source, n = replace(source, values=table.values, long_integers={}), len(table.rows)
-    filled, counts = _at_means(table.values) if table.has_gaps else (table.values, n)
-    stats = scan_columns(replace(source, values=filled), scale)
+    if not source.is_plain(np.float64):
+        source = replace(source, values=table.values, long_integers={})
+    n = len(table.rows)
+    filled, counts = _at_means(source) if table.has_gaps else (source, n)
+    stats = scan_columns(filled, scale)
     std = stats.std * np.sqrt((n - 1) / np.maximum(counts - 1, 1))
     divisor, constant = divisors(std, scale), np.flatnonzero(std == 0)
     Z = Centered(source, stats.mean, stats.remainder, (std > 0) / divisor)
@@ -74,15 +77,18 @@ def centered_table(
     return table, DenseCentered(LazyRows(Z.shape, make), stats.mean, divisor, std)
 
 
-def _at_means(values: Matrix) -> tuple[Matrix, Vector]:
+def _at_means(source: Source) -> tuple[Source, Vector]:
     """A copy with each gap at its column's mean, and each column's measured cells.
 
     Such a cell changes neither the mean nor the scatter.
     """
+    values = source.block()
     lowest, known = np.nan_to_num(np.fmin.reduce(values)), ~np.isnan(values)
     sums = threaded_sum(
         lambda rows: np.fmax(values[rows] - lowest, 0).sum(axis=0),
         row_blocks(*values.shape),
     )
     counts = np.maximum(np.count_nonzero(known, axis=0), 1)
-    return np.where(known, values, lowest + sums / counts), counts
+    return replace(
+        source, values=np.where(known, values, lowest + sums / counts)
+    ), counts

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -30,6 +31,17 @@ class Table:
     rows: pd.Index
     columns: pd.Index
     has_gaps: bool = False
+
+
+class SharedTable(pd.DataFrame):
+    """A table that nobody will change, so that analyses can share their passes over it.
+
+    Whatever pandas makes of it is a plain DataFrame again.
+    """
+
+    @cached_property
+    def source(self) -> Source:
+        return _from_frame(self)
 
 
 def as_table(X: TableLike, *, allow_missing: bool = False, min_rows: int = 2) -> Table:
@@ -72,7 +84,7 @@ def as_source(X: TableLike, *, min_rows: int = 2) -> Source:
         X = _from_array_like(X)
     check_shape(X.shape, min_rows)
     if isinstance(X, pd.DataFrame):
-        return _from_frame(X)
+        return X.source if isinstance(X, SharedTable) else _from_frame(X)
     if sparse.issparse(X):
         _require_real(0, X.dtype)
         return _from_sparse(X)

@@ -28,7 +28,7 @@ class Source:
 
     `epsilon` is each column's relative rounding, zero for integers. `long_integers`
     holds, by position, the columns that float64 would round. `weights` are the rows',
-    all positive, with a mean of 1.
+    all positive, with a mean of 1. `found` keeps what passes over the values learnt.
     """
 
     values: Any
@@ -37,6 +37,7 @@ class Source:
     row_labels: pd.Index | None = None
     column_labels: pd.Index | None = None
     weights: Vector | None = None
+    found: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -173,7 +174,7 @@ class Source:
 
     def require_finite(self, *, allow_missing: bool = False) -> bool:
         """Refuse the first infinite or missing cell. If allowed, say if any is NaN."""
-        if self.values.dtype.kind != "f":
+        if self.values.dtype.kind != "f" or self.found.get("finite"):
             return False
         if self.is_sparse:
             for entry in np.flatnonzero(~np.isfinite(self.values.data))[:1]:
@@ -190,7 +191,9 @@ class Source:
             return True
 
         n, p = self.shape
-        return any(threaded_map(has_gaps, row_blocks(n, p, 16 * BLOCK_CELLS // p + 1)))
+        gaps = any(threaded_map(has_gaps, row_blocks(n, p, 16 * BLOCK_CELLS // p + 1)))
+        self.found["finite"] = not gaps
+        return gaps
 
     def _refuse(self, row: int, column: int) -> None:
         place = f"in row {self.rows[[row]].tolist()[0]!r}"

@@ -45,6 +45,6 @@ def says(report, phrase):
     return any(phrase in sentence for sentence in report.findings)
 
 
-def no_figures(planned, with_png=False):
+def no_figures(planned, take_pixels=None):
     """A stand-in for `figures.draw`, which is most of a save's time."""
-    return {plot.name: {"svg": b""} for plot in planned}
+    return {plot.name: b"" for plot in planned}

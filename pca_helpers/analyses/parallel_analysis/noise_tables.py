@@ -44,7 +44,8 @@ def weighted_noise(
 
     def draw(tables: int, rng: np.random.Generator) -> Iterator[Matrix]:
         for stack in unweighted(tables, rng):
-            yield (stack - (stack @ roots**2)[..., None]) * roots
+            stack -= (stack @ roots**2)[..., None]
+            yield np.multiply(stack, roots, out=stack)
 
     return draw
 

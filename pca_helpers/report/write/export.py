@@ -3,12 +3,13 @@
 import json
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL.Image import Image
 
 from ...numerics.threads import serial_blas
 from ..contents import Contents, ScoredContents
@@ -115,21 +116,26 @@ def save(
 ) -> Path:
     """Write a report's folder, and return its page's path."""
     path = Path(path).expanduser()
-    # Arrow writes a long table while this thread does all the rest.
     with (
         folder.staged(path, origin.inputs) as staging,
-        ThreadPoolExecutor(1) as helper,
         serial_blas() as threads,
+        ThreadPoolExecutor(1) as helper,
     ):
-        sheets = helper.map(
-            lambda name: write_csv(tables[name], staging / name, threads), tables
-        )
-        images = figures.draw(planned, with_png=True)
+        jobs: dict[str, Future[None]] = {}
+
+        def write_png(name: str, pixels: Image) -> None:
+            name = f"figure-{name}.png"
+            jobs[name] = helper.submit(figures.write_png, pixels, staging / name)
+
+        # Arrow and Pillow let go of the interpreter, so they work while this draws.
+        for name, table in tables.items():
+            jobs[name] = helper.submit(write_csv, table, staging / name, threads)
+        images = figures.draw(planned, write_png)
         files = {name: f"{text}\n".encode() for name, text in texts(images).items()}
-        for name, formats in images.items():
-            files |= {f"figure-{name}.{end}": image for end, image in formats.items()}
-        listed = _json(summary() | {"files": [*tables, *files, folder.SUMMARY]})
-        list(sheets)  # wait for them, and raise any error
+        files |= {f"figure-{name}.svg": svg for name, svg in images.items()}
+        listed = _json(summary() | {"files": [*jobs, *files, folder.SUMMARY]})
+        for job in jobs.values():
+            job.result()
         for name, content in (files | {folder.SUMMARY: f"{listed}\n".encode()}).items():
             (staging / name).write_bytes(content)
     return path / folder.PAGE

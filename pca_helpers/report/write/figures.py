@@ -3,9 +3,9 @@
 import io
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -62,7 +62,7 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 # Matplotlib's settings and the warning filters belong to the whole process.
 _SETTINGS = Lock()
 
-Images = dict[str, dict[str, bytes]]
+Images = dict[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -136,28 +136,27 @@ def plan_scored(contents: ScoredContents) -> Iterator[Plot]:
     yield from _new_outliers(new, 0)
 
 
-def draw(planned: Iterator[Plot], with_png: bool = False) -> Images:
-    """Each figure's files, by its name and then by their suffix."""
+def draw(
+    planned: Iterator[Plot],
+    take_pixels: Callable[[str, Image.Image], object] | None = None,
+) -> Images:
+    """Each figure as SVG, by name. `take_pixels` gets each name and its picture."""
     installed = {font.name for font in fontManager.ttflist}
     fonts = ["sans-serif", *(name for name in FURTHER_FONTS if name in installed)]
     style: Any = ["default", *STYLE, COLUMN_STYLE, {"font.family": fonts}]
-    images, pngs = {}, {}
-    # One thread compresses a picture while this one draws the next.
-    with (
-        ThreadPoolExecutor(1) as helper,
-        _SETTINGS,
-        matplotlib.style.context(style),
-        warnings.catch_warnings(),
-    ):
+    images = {}
+    with _SETTINGS, matplotlib.style.context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         for plot in planned:
             figure = _laid_out(plot)
-            images[plot.name] = {"svg": _svg(figure)}
-            if with_png:
-                pngs[plot.name] = helper.submit(_png, _pixels(figure))
-    for name, png in pngs.items():
-        images[name]["png"] = png.result()
+            images[plot.name] = _svg(figure)
+            if take_pixels:
+                take_pixels(plot.name, _pixels(figure))
     return images
+
+
+def write_png(pixels: Image.Image, path: Path) -> None:
+    pixels.save(path, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
 
 
 def _laid_out(plot: Plot) -> Figure:
@@ -191,12 +190,6 @@ def _pixels(figure: Figure) -> Image.Image:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-
-
-def _png(pixels: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    pixels.save(buffer, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=3)
-    return buffer.getvalue()
 
 
 def _drawn_rows(placed: Placed, random_state: int) -> np.ndarray:

@@ -43,9 +43,7 @@ def _templates() -> Environment:
         "p_value": methods.p_value,
         "fixed": _fixed,
         "cell": lambda label: "" if pd.isna(label) else tidy(label),
-        "address": lambda files: (
-            f"data:image/svg+xml;base64,{b64encode(files['svg']).decode()}"
-        ),
+        "address": lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}",
     }
     templates.globals |= {
         "findings": findings,
