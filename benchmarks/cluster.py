@@ -4,6 +4,9 @@ import time
 from typing import Any
 
 import numpy as np
+lazy import dask.array as da
+lazy from dask import delayed
+lazy from dask.distributed import Client, LocalCluster
 
 from pca_helpers import PCA
 from pca_helpers.steps import Matrix
@@ -35,10 +38,6 @@ def peak_memory(dask_worker: Any) -> int:
 
 
 def run() -> None:
-    import dask.array as da
-    from dask import delayed
-    from dask.distributed import Client, LocalCluster
-
     shape = (ROWS, COLUMNS)
     X = da.vstack(
         [da.from_delayed(delayed(block)(i), shape, float) for i in range(BLOCKS)]

@@ -25,8 +25,8 @@ def rows() -> Iterator[dict[str, str]]:
         S = (rng.random(L.shape) < 0.05) * rng.uniform(-10, 10, L.shape) * L.std()
         yield row(f"{n:,} x {p:,}, rank {rank}", L + S, L)
     clip = clips.simulate_clip()
-    X, L = (part.reshape(len(part), -1) for part in (clip.frames, clip.background))
-    yield row("noisy clip", X, L)
+    flat = (part.reshape(len(part), -1) for part in (clip.frames, clip.background))
+    yield row("noisy clip", *flat)
 
 
 def row(case: str, X: Matrix, truth: Matrix) -> dict[str, str]:

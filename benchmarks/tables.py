@@ -22,7 +22,7 @@ def factor_table(n: int, p: int, seed: int = 0) -> Matrix:
     rng, X = np.random.default_rng([seed, 1]), np.empty((n, p))
     for rows in row_blocks(n, p):
         noise = 0.3 * rng.standard_normal(X[rows].shape)
-        X[rows] = rng.normal(size=(len(noise), FACTORS)) @ loadings + noise + offsets
+        X[rows] = rng.normal(size=(len(X[rows]), FACTORS)) @ loadings + noise + offsets
     return X
 
 

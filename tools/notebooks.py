@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 
 import nbformat
 import zmq
@@ -16,9 +15,6 @@ from joblib import cpu_count
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from traitlets.config import Config
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parent.parent
 SITE = Path(os.environ.get("OUT", ROOT)).resolve() / "_build" / "html"
@@ -48,7 +44,7 @@ def chapters() -> list[Path]:
     return sorted((ROOT / "chapters").glob("*.ipynb"))
 
 
-def with_second_start(launch: Callable[P, T]) -> Callable[P, T]:
+def with_second_start[**P, T](launch: Callable[P, T]) -> Callable[P, T]:
     """Try again if a kernel never answers, as happens now and then on a busy machine.
 
     Jupyter reports that as a bare RuntimeError. A cell that fails is not run again.

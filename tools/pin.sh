@@ -3,7 +3,7 @@
 # kept; pass --upgrade to move them all to the newest versions.
 set -eu
 cd "$(dirname "$0")/.."
-uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+uv pip compile pyproject.toml --all-extras --universal --python-version 3.15 \
     --quiet --no-annotate --custom-compile-command tools/pin.sh \
     --output-file requirements.txt "$@"
 echo "-e ." >> requirements.txt

@@ -46,7 +46,8 @@ def coverage(
         X = population.draw(n, rng)
         found = ph.bootstrap(X, 3, scale, n_resamples=n_resamples, random_state=rng)
         held.append(_held(found, shares, W))
-    return tuple(np.mean(held, axis=0))
+    of_shares, of_weights = np.mean(held, axis=0)
+    return of_shares, of_weights
 
 
 def series_coverage(

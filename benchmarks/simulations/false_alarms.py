@@ -63,7 +63,7 @@ def breast_cancer_rates(splits: int) -> list[float]:
         )
         before = [plain.predict(new), default.predict(new)]
         rates.append([*before, default.calibrate(clean).predict(new)])
-    return list(np.mean(np.equal(rates, -1), axis=(0, 2)))
+    return list(np.mean(np.array(rates) == -1, axis=(0, 2)))
 
 
 def plant_detector(robust: bool = True) -> ph.OutlierDetector:

@@ -170,7 +170,7 @@ class _Test:
     known: NDArray[np.bool_] | slice
 
     @staticmethod
-    def of(label: pd.Series, is_category: bool, weights: Vector) -> "_Test | None":
+    def of(label: pd.Series, is_category: bool, weights: Vector) -> _Test | None:
         label = label if weights.all() else label.where(weights > 0)
         if label.dtype.kind in "mM" and not is_category:
             label = (label - label.min()) / pd.Timedelta(days=1)
@@ -229,7 +229,9 @@ def _run(
 
     def f_tests(lines: Matrix) -> Matrix:
         explained = [test.r_squared(lines, test.label[None])[0] for test in tests]
-        return np.array([explained, [*map(_Test.p_values, tests, explained)]])
+        return np.array(
+            [explained, [*map(_Test.p_values, tests, explained, strict=True)]]
+        )
 
     def with_normal_scores(line: Vector) -> Matrix:
         found = f_tests(line[None])

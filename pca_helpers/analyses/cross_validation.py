@@ -167,7 +167,7 @@ def _errors_by_fold(folds: Folds, reach: int) -> tuple[Matrix, Matrix]:
     def products(A: Matrix, B: Matrix) -> Vector:
         return np.asarray(np.einsum("ij,ij->j", A, B))
 
-    def errors_of(fold: int) -> list[tuple[float, float]]:
+    def errors_of(fold: int) -> Matrix:
         _, W, rows, training = folds.fit_without(fold, reach)
         spread = products(training, training).clip(np.finfo(float).tiny)
         fitted = training @ W
@@ -180,7 +180,7 @@ def _errors_by_fold(folds: Folds, reach: int) -> tuple[Matrix, Matrix]:
             xr, rr = products(rows, residuals), products(residuals, residuals)
             hidden = hidden_cell_errors((xx, xr, rr), (1 - part).clip(0), leverages)
             sums.append((hidden.sum(), rr.sum()))
-        return sums
+        return np.array(sums)
 
     sums = np.array(threaded_map(errors_of, range(len(folds)), "Cross-validation"))
     return sums[..., 0], sums[..., 1]

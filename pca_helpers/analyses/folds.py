@@ -58,7 +58,7 @@ class Folds:
         mean = np.average(self._means[others], 0, self.sizes[others])
         training = self._about(mean, others)
         squares, W = leading_components(training, k)
-        variances = squares / max(self.sizes[others].sum() - 1, 1)
+        variances = squares / max(int(self.sizes[others].sum()) - 1, 1)
         return variances, W, self._about(mean, np.array([fold])), training
 
     def whole(self) -> Matrix:

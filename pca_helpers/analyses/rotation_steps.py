@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy import optimize
 
 from ..steps import Matrix, Vector
 
@@ -104,7 +105,6 @@ def _gradient_projection(L: Matrix, axes: Matrix) -> tuple[float, Matrix]:
 
 def _quasi_newton(L: Matrix, axes: Matrix) -> tuple[float, Matrix]:
     """BFGS, for where descent crawls: when the columns' spreads differ widely."""
-    from scipy import optimize  # slow to import, and seldom needed
 
     def log_criterion(flat: Vector) -> tuple[float, Vector]:
         lengths = np.linalg.norm(flat.reshape(axes.shape), axis=0)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 
 from ..numerics.lazy import AnyRows
+from ..numerics.quantiles import column_ranks
 from ..solvers import centered_table, leading_components
 from ..steps import Matrix, Vector, center
 from ..tables.arguments import require_choice
@@ -136,13 +137,14 @@ def _is_autoregressive(Z: Matrix, in_columns: float, harmless: float) -> bool:
     """Whether the leading scores are better described as series than as sorted."""
     n = len(Z)
     squares, W = leading_components(Z, min(MOST_SERIES, n // 3, Z.shape[1]))
-    scores = _unit_columns(center(_ranks(Z @ W[:, squares > SMALLEST_ERROR])))
+    # Ranks, so that no extreme value decides.
+    scores = _unit_columns(center(column_ranks(Z @ W[:, squares > SMALLEST_ERROR])))
     local = np.maximum(_local_dependence(scores), in_columns)
     as_series = np.where(local > harmless, _autoregressive_cost(scores), 0)
     if np.minimum(as_series + np.log(n), 0).sum() > -STRONG_EVIDENCE:
         return False
     # A steady rise, or no pattern at all, is open to both descriptions.
-    either = np.minimum([_monotone_cost(series) for series in scores.T], 0)
+    either = np.array([min(_monotone_cost(series), 0.0) for series in scores.T])
     cost = np.minimum(as_series + PER_PARAMETER, either).sum()
     # Many columns pile up evidence, so mere batches could pass a fixed margin.
     margin = n / 3 if 2 * Z.shape[1] > n + 10 else STRONG_EVIDENCE * (n > FEW_ROWS)
@@ -161,12 +163,6 @@ def _local_dependence(series: Matrix) -> Vector:
 
     near, far = typical_change(1), typical_change(4)
     return 1 - np.divide(near, far, out=np.ones_like(far), where=far > 0) ** 2
-
-
-def _ranks(values: Matrix) -> Matrix:
-    """So that no extreme value decides. Equal values share a rank."""
-    ranks = map(np.searchsorted, np.sort(values.T), values.T)
-    return np.array([*ranks], dtype=float).T.reshape(values.shape)
 
 
 def _unit_columns(centered: Matrix) -> Matrix:
@@ -234,8 +230,8 @@ def _step_cost(scores: Matrix, otherwise: Vector) -> float:
         errors = np.where(change < 0, after, errors)
         gains[place] = 0
         at = np.searchsorted(places, place)
-        survey(places[at - 1], place)
-        survey(place, places[at])
+        survey(int(places[at - 1]), place)
+        survey(place, int(places[at]))
         places = np.insert(places, at, place)
         best = min(best, np.minimum(costs, otherwise).sum() + steps * np.log(n))
     return float(best)

@@ -188,7 +188,7 @@ def _sine(given: ArrayLike, wanted: ArrayLike) -> float:
 def _as_numbers(answer: object) -> Any:
     try:
         values = np.real_if_close(np.asarray(answer, dtype=complex))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return values if np.isrealobj(values) and np.isfinite(values).all() else None
 

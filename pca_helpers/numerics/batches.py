@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..progress import progress
-from .threads import Result, thread_count, threaded_map
+from .threads import thread_count, threaded_map
 
 BATCHES_PER_THREAD = 4  # are held in memory at a time
 
 
-def in_batches(
+def in_batches[Result](
     work: Callable[[int, np.random.Generator], Result],
     total: int,
     size: int,

@@ -11,6 +11,12 @@ def median(X: Matrix, axis: int = 0) -> Vector:
     return np.sort(X, axis).take([(n - 1) // 2, n // 2], axis).mean(axis)
 
 
+def column_ranks(rows: Matrix) -> Matrix:
+    """How many of its column's values lie below each cell."""
+    ranks = map(np.searchsorted, np.sort(rows.T), rows.T, strict=True)
+    return np.array([*ranks], dtype=float).T.reshape(rows.shape)
+
+
 def column_quantiles(rows: Matrix, levels: list[float]) -> Matrix:
     """For each level, a row of quantiles of the columns' measured cells.
 

@@ -21,7 +21,7 @@ SAFE_SIZES: dict[type, tuple[float, float]] = {
 
 def is_between(values: Sizes, bounds: tuple[Sizes, Sizes]) -> NDArray[np.bool_]:
     """Whether each value lies strictly between the bounds, which NaN does not."""
-    return np.greater(values, bounds[0]) & np.less(values, bounds[1])
+    return np.asarray(np.greater(values, bounds[0]) & np.less(values, bounds[1]))
 
 
 def is_constant(

@@ -8,7 +8,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from threading import Lock, local
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -17,8 +16,6 @@ from ..steps import Matrix
 
 BLOCK_CELLS = 2**17  # a megabyte of float64
 THREADS_PAY_FROM = 900
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _blas_limited = Lock()
 _this_thread = local()
@@ -38,7 +35,7 @@ def row_blocks(
     return [slice(row, min(row + step, n_rows)) for row in range(0, n_rows, step)]
 
 
-def threaded_map(
+def threaded_map[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], description: str = ""
 ) -> list[Result]:
     """Like `map`, on as many threads as BLAS may use, with one BLAS thread each.
@@ -53,7 +50,7 @@ def threaded_map(
     return results
 
 
-def threaded_sum(
+def threaded_sum[Item](
     work: Callable[[Item], Matrix], items: Iterable[Item], description: str = ""
 ) -> Matrix:
     """The sum of `threaded_map`, holding only a few terms. The first is overwritten.
@@ -109,7 +106,7 @@ def thread_count() -> int:
     )
 
 
-def _run(
+def _run[Item, Result](
     work: Callable[[Item], Result],
     items: list[Item],
     consume: Callable[[Result], None],

@@ -1,23 +1,19 @@
 """The evidence on how many components to keep."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .. import palette
 from .style import axes
-
-if TYPE_CHECKING:
-    from ..analyses.cross_validation import CrossValidation
-    from ..analyses.parallel_analysis import ParallelAnalysis
+lazy from ..analyses.cross_validation import CrossValidation
+lazy from ..analyses.parallel_analysis import ParallelAnalysis
 
 SIZE = (6.4, 3.6)
 FEWEST_SHOWN = 15
 
 
-def parallel_analysis(result: "ParallelAnalysis", *, ax: Axes | None = None) -> Axes:
+def parallel_analysis(result: ParallelAnalysis, *, ax: Axes | None = None) -> Axes:
     """Draw the scree beside what noise reaches. Kept components are filled in.
 
     Parameters
@@ -66,7 +62,7 @@ def parallel_analysis(result: "ParallelAnalysis", *, ax: Axes | None = None) -> 
 
 
 def cross_validation(
-    result: "CrossValidation", *, rows: bool = False, ax: Axes | None = None
+    result: CrossValidation, *, rows: bool = False, ax: Axes | None = None
 ) -> Axes:
     """Draw the error on hidden cells against the number of components.
 

@@ -96,7 +96,7 @@ def cloud(
     _draw_rows(ax, table.values, colors, markers, ellipse)
     ax.set(**{f"{a}label": name for a, name in zip("xyz", axis_names, strict=False)})
     if n_columns == 3:
-        ax.set_box_aspect(np.ptp(table.values, axis=0), zoom=0.9)  # type: ignore[call-arg]
+        ax.set_box_aspect(np.ptp(table.values, axis=0), zoom=0.9)  # type: ignore[call-arg, arg-type]
         ax.locator_params(nbins=4)
         ax.xaxis.labelpad = ax.yaxis.labelpad = 10  # clear of the numbers
     else:

@@ -145,7 +145,9 @@ def projection(
     shadows = steps.reconstruct(steps.project(points - mean, unit), unit, mean)
     ax = cloud(X, ax=ax)
     ax.lines[-1].set_label("points")
-    ax.axline(mean, mean + unit[:, 0], color=palette.INK, lw=0.8, label=name)
+    ax.axline(
+        tuple(mean), tuple(mean + unit[:, 0]), color=palette.INK, lw=0.8, label=name
+    )
     rows = visible_rows(points, 100)
     segments = list(np.stack([points[rows], shadows[rows]], axis=1))
     ax.add_collection(

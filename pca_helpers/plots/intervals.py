@@ -1,7 +1,5 @@
 """Bootstrap intervals for weights and shares."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -9,13 +7,11 @@ from matplotlib.ticker import MaxNLocator
 from .. import palette
 from .labels import short
 from .style import axes
-
-if TYPE_CHECKING:
-    from ..analyses.bootstrap import Bootstrap
+lazy from ..analyses.bootstrap import Bootstrap
 
 
 def weight_intervals(
-    result: "Bootstrap", component: int = 1, *, top: int = 15, ax: Axes | None = None
+    result: Bootstrap, component: int = 1, *, top: int = 15, ax: Axes | None = None
 ) -> Axes:
     """Draw one component's `top` largest weights with their intervals.
 
@@ -67,7 +63,7 @@ def weight_intervals(
     return ax
 
 
-def share_intervals(result: "Bootstrap", *, ax: Axes | None = None) -> Axes:
+def share_intervals(result: Bootstrap, *, ax: Axes | None = None) -> Axes:
     """Draw each component's share with its interval, and shade the near-ties.
 
     Parameters
@@ -109,7 +105,7 @@ def share_intervals(result: "Bootstrap", *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _interval_name(result: "Bootstrap") -> str:
+def _interval_name(result: Bootstrap) -> str:
     if result.withheld:
         return "no interval: the rows are too dependent"
     return f"{100 * result.confidence:g}% interval"

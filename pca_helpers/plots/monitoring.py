@@ -1,6 +1,6 @@
 """Unusual rows: where they lie, when they came and which variables made them so."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,7 @@ from ..steps import Vector
 from . import groups
 from .labels import font_size, name_points, short
 from .style import axes, legend_beside
-
-if TYPE_CHECKING:
-    from ..analyses.outliers.check import OutlierCheck
+lazy from ..analyses.outliers.check import OutlierCheck
 
 TITLES = {"t2": "T², distance within the model", "q": "Q, distance from the model"}
 LIMIT_LOOK: dict[str, Any] = {"color": palette.INK, "linestyle": "--", "lw": 1}
@@ -24,7 +22,7 @@ FAR_BEYOND = 8
 
 
 def outlier_map(
-    check: "OutlierCheck",
+    check: OutlierCheck,
     color: ArrayLike | None = None,
     *,
     top: int = 5,
@@ -83,7 +81,7 @@ def outlier_map(
 
 
 def control_chart(
-    check: "OutlierCheck",
+    check: OutlierCheck,
     statistic: str = "q",
     *,
     log: bool | None = None,
@@ -193,7 +191,7 @@ def _fit_axis(
         line = ax.xaxis if axis == "x" else ax.yaxis
         line.set_major_formatter(StrMethodFormatter("{x:g}"))
         line.set_label_text(f"{line.get_label_text()} (log)")
-        ends = (values[values > 0].min(initial=limit) / 1.5, 2 * largest)
+        ends = (float(values[values > 0].min(initial=limit)) / 1.5, 2 * largest)
     else:
         ends = (-0.02 * largest, 1.1 * largest)
     ax.set(**{f"{axis}lim": ends})

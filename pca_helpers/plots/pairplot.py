@@ -67,7 +67,8 @@ def pairs(
     margin = 0.06 * np.where(high > low, high - low, 1)
     limits = np.column_stack([low - margin, high + margin])
     cells = 900 // count  # about one for each pixel of a panel
-    for (row, column), panel in np.ndenumerate(ax):
+    for row, column in np.ndindex(count, count):
+        panel = ax[row, column]
         if column > row:
             panel.set_visible(False)
             continue

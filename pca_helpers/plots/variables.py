@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,8 @@ from . import groups
 from .clouds import axis_labels, cloud, component_positions, score_points
 from .labels import font_size, name_points
 from .style import axes, legend_beside, literal
-
-if TYPE_CHECKING:
-    from ..analyses.interpretation import Interpretation
-    from ..analyses.mixed.estimator import MixedPCA
+lazy from ..analyses.interpretation import Interpretation
+lazy from ..analyses.mixed.estimator import MixedPCA
 
 # The power of each component's standard deviation that moves from points to arrows.
 SCALINGS = {"distance": 0.0, "symmetric": 0.5, "covariance": 1.0}
@@ -129,7 +127,7 @@ def biplot(
 
 
 def correlation_circle(
-    interpretation: "Interpretation",
+    interpretation: Interpretation,
     components: Sequence[int] = (1, 2),
     *,
     supplementary: ArrayLike | None = None,
@@ -197,7 +195,7 @@ def correlation_circle(
 
 
 def categories(
-    result: "MixedPCA | pd.DataFrame",
+    result: MixedPCA | pd.DataFrame,
     components: Sequence[int] = (1, 2),
     *,
     top: int = 40,

@@ -52,7 +52,7 @@ class Account:
         others = {why.name.lower(): rows.number for why, rows in self.set_aside.items()}
         return {"total": self.total, f"{self._noun}s": self.n_used, **others}
 
-    def without(self, reason: Reason, rows: Collection[object]) -> "Account":
+    def without(self, reason: Reason, rows: Collection[object]) -> Account:
         """The account with further rows set aside."""
         if not len(rows):
             return self
@@ -69,7 +69,7 @@ class Account:
     @classmethod
     def of_table(
         cls, stored: Mapping[str, Any] | None, n_rows: int | None = None
-    ) -> "Account":
+    ) -> Account:
         """The account of a table of `n_rows`, which may have changed since reading."""
         if stored is None:
             return cls(n_rows or 0)

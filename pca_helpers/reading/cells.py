@@ -223,7 +223,7 @@ def parse_column(
     quorum = max(1, len(cells) / 5) if decimal else 0
     mark = decimal_mark(cells, quorum) or decimal or _thousands_mark(cells)
     units: Counter[str] = Counter()
-    for cell, times in zip(cells, np.bincount(places), strict=True):
+    for cell, times in zip(cells, np.bincount(places).tolist(), strict=True):
         if cell.meaning is Meaning.NUMBER and any(cell.readings.values()):
             units[cell.unit] += times
     unit = max(units, key=units.__getitem__, default="")

@@ -39,7 +39,7 @@ class Missing:
     words: list[str]
 
     @classmethod
-    def of(cls, given: object) -> "Missing":
+    def of(cls, given: object) -> Missing:
         """
         >>> Missing.of(["-9", "ND", 0]), Missing.of("refused").numbers
         (Missing(numbers=[-9.0, 0.0], words=['nd']), None)

@@ -23,7 +23,7 @@ def refuse_doubtful_codes(values: Matrix, names: Sequence[str], rows: pd.Index) 
     if doubt := _shared_extreme(head) or _zeros(head) or _false_end(head):
         code, columns = doubt
         first = head[:, columns[0]]
-        low, high = extremes(first[first != code])
+        (low,), (high,) = extremes(first[first != code, None])
         found, text = listing(repr(names[j]) for j in columns), f"{code:.12g}"
         raise ValueError(
             f"The {'zeros' if code == 0 else f'values of {text}'} in {found} may be "

@@ -82,7 +82,7 @@ class Evidence:
 
 def moments(values: Matrix) -> Matrix:
     """The sum, the mean, both standard deviations, the standard error and variance."""
-    n = np.isfinite(values).sum(axis=0)
+    n = np.isfinite(values).sum(axis=0, dtype=float)
     return from_sums(n, np.nanmean(values, axis=0), n * np.nanvar(values, axis=0))
 
 

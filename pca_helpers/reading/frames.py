@@ -56,7 +56,7 @@ class Provenance:
         return public | {"reading": rest}
 
     @classmethod
-    def of(cls, table: object) -> "Provenance":
+    def of(cls, table: object) -> Provenance:
         attrs = table.attrs if isinstance(table, pd.DataFrame) else {}
         if not isinstance(attrs.get("reading"), dict):
             return cls()
@@ -131,15 +131,14 @@ def whole_columns(values: Matrix) -> Mask:
     return whole
 
 
-def extremes(values: Matrix) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's least and greatest value, or NaN if it is empty."""
+def extremes(values: Matrix) -> Matrix:
+    """The columns' least values above their greatest, with NaN for an empty one."""
 
     def of_part(columns: slice) -> Matrix:
         part = values[:, columns]
         return np.array([np.fmin.reduce(part), np.fmax.reduce(part)])
 
-    low, high = _by_columns(of_part, values)
-    return low, high
+    return _by_columns(of_part, values)
 
 
 def gap_counts(values: Matrix) -> np.ndarray:
@@ -147,8 +146,8 @@ def gap_counts(values: Matrix) -> np.ndarray:
     return _by_columns(lambda columns: np.isnan(values[:, columns]).sum(0), values)
 
 
-def _by_columns(work: Callable[[slice], Matrix], values: Matrix) -> np.ndarray:
+def _by_columns(work: Callable[[slice], np.ndarray], values: Matrix) -> np.ndarray:
     """A few columns at a time, on threads, where each lies in one piece."""
     n, p = values.shape
-    parts = row_blocks(p, n) if np.isfortran(values) and values.size else [ALL]
+    parts = row_blocks(p, n) if values.flags.fnc and values.size else [ALL]
     return np.concatenate(threaded_map(work, parts), axis=-1)

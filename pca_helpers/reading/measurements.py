@@ -32,7 +32,7 @@ class Measurements:
         frame: pd.DataFrame,
         about: Provenance,
         gap_words: Collection[str] = (),
-    ) -> "Measurements":
+    ) -> Measurements:
         """Read every column as numbers, and stop at a cell that is none."""
         names, numeric = frame.columns.tolist(), is_numeric(frame)
         if numeric.all():

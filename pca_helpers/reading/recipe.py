@@ -42,7 +42,7 @@ class Recipe:
         return dict(vars(self))
 
     @classmethod
-    def from_dict(cls, stored: Mapping[str, Any]) -> "Recipe":
+    def from_dict(cls, stored: Mapping[str, Any]) -> Recipe:
         """The recipe that `to_dict` gave, or a ValueError if it is damaged."""
         try:
             recipe = cls(**{name: stored[name] for name in cls.__annotations__})
@@ -57,13 +57,13 @@ class Recipe:
                 and recipe.decimal in (None, ".", ",")
                 and 0 <= (recipe.below_limit or 0) <= 1
             )
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except KeyError, TypeError, ValueError, AttributeError:
             sound = False
         if not sound:
             raise ValueError("The record of how the table was read is damaged.")
         return recipe
 
-    def only(self, wanted: Iterable[str]) -> "Recipe":
+    def only(self, wanted: Iterable[str]) -> Recipe:
         """The recipe for these of its columns of numbers, in this order."""
         places = {name: place for place, name in enumerate(self.numbers)}
         kept = {name: places[name] for name in wanted}

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+lazy from pyarrow import parquet
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..steps import Vector
 from ..wording import listing
@@ -28,8 +30,6 @@ Labels = Mapping[Any, str]
 
 def read_workbook(path: Path, sheet: str | int | None, told: Overrides) -> grid.Sheet:
     """The sheet asked for, by name or number from 1, or the first with a table."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     limits.check_bytes(path.stat().st_size, limits.MOST_WORKBOOK_BYTES)
     try:
         with CalamineWorkbook.from_path(path) as book:
@@ -89,8 +89,6 @@ def _holds_numbers(rows: list[Row]) -> bool:
 
 def read_parquet(path: Path) -> pd.DataFrame:
     """A Parquet file, or a folder of them."""
-    from pyarrow import parquet
-
     try:
         dataset = parquet.ParquetDataset(path)
         n_rows = sum(part.count_rows() for part in dataset.fragments)

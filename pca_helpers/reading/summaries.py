@@ -333,7 +333,7 @@ def _telling_columns(values: Matrix) -> Places:
 
 def _columns_of(values: Matrix, columns: Places) -> Matrix:
     """Each in one piece, and where they lie if they are evenly spaced."""
-    if np.isfortran(values) and not np.ptp(steps := np.diff(columns)):
+    if values.flags.fnc and not np.ptp(steps := np.diff(columns)):
         return values[:, columns[0] : columns[-1] + 1 : steps[0]]
     return np.asfortranarray(values[:, columns])
 

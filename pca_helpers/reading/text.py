@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
+lazy from charset_normalizer import from_bytes
+lazy from clevercsv import Detector
 
 from ..numerics.threads import threaded_map
 from ..steps import Matrix
@@ -186,8 +188,6 @@ def _alike(row: Row, other: Row) -> bool:
 
 def _as_utf8(path: Path, encoding: str | None) -> tuple[Text, str]:
     """The file's text as UTF-8 with every line ended, and the encoding that it had."""
-    from charset_normalizer import from_bytes
-
     limits.check_bytes(path.stat().st_size, limits.MOST_TEXT_BYTES)
     data = _unpacked(path)
     is_ascii = np.frombuffer(data, np.uint8).max(initial=0) < 128
@@ -259,7 +259,6 @@ def _separator(text: str) -> str:
         == 1
     ):
         return regular[0]
-    from clevercsv import Detector
 
     # The detector is slow on long lines, and blind to numbers with spaces inside.
     starts = (re.match(r"([^,;\t|]*[,;\t|]?){,40}", line) for line in islice(lines, 60))

@@ -35,7 +35,7 @@ def refuse_other_units(
         else:
             values = np.unique(new.values[np.isfinite(new.values[:, j]), j])
             differs = bool(theirs) or _converts(
-                values, low[j], high[j], bool(ours), outside.mean() <= 0.5
+                values, low[j], high[j], bool(ours), bool(outside.mean() <= 0.5)
             )
         if differs:
             example = new.values[np.isfinite(new.values[:, j]).argmax(), j]

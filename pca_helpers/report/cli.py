@@ -1,4 +1,4 @@
-"""The `pca-report` command."""
+"""The `pca-report` command. Lazy imports let --help and a wrong path answer at once."""
 
 import argparse
 import atexit
@@ -6,20 +6,18 @@ import gc
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
+
+lazy import pandas as pd
 
 from ..reading import limits
 from ..wording import count
 from .write.folder import MODEL, check_folder
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from ..reading.table import read_table
+lazy from .entry import analyze
 
 LONG_RUN_BYTES = 5_000_000
 READING = ("sheet", "header", "separator", "decimal", "encoding", "skip_rows")
@@ -155,9 +153,6 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
             _print(stage, sys.stderr)
 
     announce(f"[1/3] Reading {file.name}")
-    # Imported late, so that --help and a mistyped path answer at once.
-    from ..reading.table import read_table
-
     reading = _take_reading_options(options)
     # A sheet's name or a header's row belongs to one file; spelling is a habit.
     habits = {
@@ -165,10 +160,7 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
     }
     lenient = {"strict": False}
     readings = {"table": reading, "samples": lenient, "new": lenient | habits}
-    with _importing(".entry") if long_run else nullcontext():
-        table = read_table(file, **reading)
-    from .entry import analyze
-
+    table = read_table(file, **reading)
     for key in options.keys() & COLUMN_LISTS:
         options[key] = _split(options[key], table.columns)
     if "missing" in options:
@@ -193,17 +185,6 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
     # A command in the terminal can be pasted, so it has the paths as they were typed.
     findings = repr(naming_files(str))
     return "\n".join([*report.opening, "", findings, "", f"Wrote {page}"])
-
-
-@contextmanager
-def _importing(module: str) -> Iterator[None]:
-    """Import on another thread, while this one waits for Arrow and NumPy."""
-    from ..numerics.threads import thread_count
-
-    thread_count()  # lists the loaded libraries, which can hang while more are loading
-    with ThreadPoolExecutor(1) as helper:
-        helper.submit(import_module, module, __package__)
-        yield
 
 
 def _take_reading_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -234,9 +215,7 @@ def _shown(path: Path) -> str:
     return whole.relative_to(here).as_posix() if here in whole.parents else path.name
 
 
-def _read_new(path: Path, reading: dict[str, Any]) -> "pd.DataFrame":
-    from ..reading.table import read_table
-
+def _read_new(path: Path, reading: dict[str, Any]) -> pd.DataFrame:
     try:
         return read_table(path, **reading)
     except ValueError as error:

@@ -83,7 +83,7 @@ class Centered:
         return all(change is None for change in changes) and not self.origin.any()
 
     @cached_property
-    def _by_column(self) -> "Centered":
+    def _by_column(self) -> Centered:
         if not self.source.is_sparse:
             return self
         by_column = replace(self.source, values=self.source.values.tocsc())

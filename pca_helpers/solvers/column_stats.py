@@ -53,7 +53,7 @@ class ColumnRanges:
             return np.ones(len(safe))
         return np.where(safe, 1.0, power_of_two(np.maximum(self.size, 1e-300)))
 
-    def union(self, other: "ColumnRanges") -> "ColumnRanges":
+    def union(self, other: ColumnRanges) -> ColumnRanges:
         """The ranges of both sets of rows, from this one's origin."""
         with np.errstate(over="ignore"):
             gap = other.origin - self.origin
@@ -67,7 +67,7 @@ class ColumnRanges:
             np.maximum(self.epsilon, other.epsilon),
         )
 
-    def conversion_from(self, other: "ColumnRanges") -> tuple[Vector, Vector]:
+    def conversion_from(self, other: ColumnRanges) -> tuple[Vector, Vector]:
         """The stretch and shift from the other's origin and unit to this one's."""
         stretch = np.where(other.size > 0, other.unit, self.unit) / self.unit
         return stretch, (other.origin - self.origin) / self.unit
@@ -123,7 +123,8 @@ class ColumnStats:
 
     def is_above_rounding(self, singular_value: float) -> bool:
         """Whether no rounding of the input could make such a component of Z."""
-        return singular_value > self.noise_norm * (self.rounding * self.factor).max()
+        largest = float((self.rounding * self.factor).max())
+        return singular_value > self.noise_norm * largest
 
     def _require_usable(self, scale: bool) -> None:
         if not len(self.varying):

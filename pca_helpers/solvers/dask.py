@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
+lazy from dask import delayed
 
 from ..steps import Matrix
 from ..tables.inputs import as_source, check_shape
@@ -33,8 +34,6 @@ def column_labels(X: TableLike) -> pd.Index:
 
 def summarize_on_workers(X: TableLike) -> Summary | None:
     """Read each partition once, and merge the summaries in a tree."""
-    from dask import delayed
-
     require_narrow_enough(len(column_labels(X)), _worker_memory())
     if hasattr(X, "columns"):
         parts = [delayed(_summarize)(part, 0) for part in X.to_delayed()]

@@ -20,7 +20,7 @@ class Moments:
     def squares(self) -> Vector:
         return self.scatter.diagonal()
 
-    def moved(self, stretch: Vector, shift: Vector) -> "Moments":
+    def moved(self, stretch: Vector, shift: Vector) -> Moments:
         """The moments of `batch * stretch + shift`."""
         scatter = self.scatter
         if np.any(stretch != 1):

@@ -34,7 +34,7 @@ class FactoredMoments:
     def squares(self) -> Vector:
         return np.einsum("ij,ij->j", self.factor, self.factor)
 
-    def moved(self, stretch: Vector, shift: Vector) -> "FactoredMoments":
+    def moved(self, stretch: Vector, shift: Vector) -> FactoredMoments:
         """The same for `batch * stretch + shift`."""
         mean = self.mean * stretch + shift
         return FactoredMoments(self.count, mean, self.factor * stretch)

@@ -35,7 +35,7 @@ class Summary:
     single_precision: bool = False
 
     @classmethod
-    def scan(cls, source: Source, dtype: type = np.float64) -> "Summary":
+    def scan(cls, source: Source, dtype: type = np.float64) -> Summary:
         """The moments alone, whether or not they resolve every component."""
         ranges, moments, dtype = scan_moments(source, dtype)
         return cls(ranges, moments, dtype is np.float32)
@@ -49,7 +49,7 @@ class Summary:
         batch = self.batch
         return isinstance(batch, FactoredMoments) or is_well_conditioned(batch.scatter)
 
-    def made_lossless(self, source: Source) -> "Summary":
+    def made_lossless(self, source: Source) -> Summary:
         """Itself, or if squaring has lost something, one from a second pass."""
         if self.is_lossless:
             return self
@@ -113,7 +113,7 @@ class Stream:
     epsilon: Vector | float = 0.0
 
     @classmethod
-    def from_state(cls, state: State) -> "Stream":
+    def from_state(cls, state: State) -> Stream:
         if merged := state["merged"]:
             batch = merged["batch"]
             batch = (Moments if "scatter" in batch else FactoredMoments)(**batch)

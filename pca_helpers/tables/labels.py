@@ -1,7 +1,7 @@
 """Keep the labels of any library's table, and pair up two labelled inputs."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -12,7 +12,7 @@ from scipy import sparse
 from ..steps import Vector
 
 # NumPy, pandas, polars, Arrow, xarray, sparse, Dask or lists: they share no type.
-TableLike: TypeAlias = Any
+type TableLike = Any
 
 
 def as_pandas(X: TableLike) -> TableLike:

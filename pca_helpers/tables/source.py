@@ -85,7 +85,7 @@ class Source:
     def block(self, rows: Positions = ALL, columns: Positions = ALL) -> NDArray[Any]:
         """Some cells as a dense array, which may be the caller's own."""
         values = self.values
-        if isinstance(rows, np.ndarray) and np.isfortran(values):
+        if isinstance(rows, np.ndarray) and values.flags.fnc:
             # Much quicker than indexing, which would visit each column for each row.
             return values.T[columns].take(rows, axis=1).T
         block = values[rows, columns]
@@ -102,7 +102,7 @@ class Source:
             return np.ones(len(range(self.shape[0])[rows]))
         return np.sqrt(self.weights[rows])
 
-    def weighted(self, weights: Vector) -> "Source":
+    def weighted(self, weights: Vector) -> Source:
         """The rows of positive weight. `weights` sum to 1."""
         kept = np.flatnonzero(weights)
         source = replace(self, weights=weights[kept] * len(kept))
@@ -156,7 +156,8 @@ class Source:
         self, origin: Vector, columns: NDArray[np.intp]
     ) -> tuple[Vector, Vector]:
         """The least and the greatest of x - origin in each of these columns."""
-        n, low, high = self.shape[0], np.inf, -np.inf
+        n, low = self.shape[0], np.full(len(columns), np.inf)
+        high = -low
         width = 1 + self.values.nnz // n if self.is_sparse else len(columns)
         for rows in row_blocks(n, width, thin=True):
             if self.is_sparse:
@@ -165,7 +166,7 @@ class Source:
             else:
                 block = self.shifted(origin, rows, columns)
             low, high = np.minimum(low, block.min(0)), np.maximum(high, block.max(0))
-        return np.asarray(low), np.asarray(high)
+        return low, high
 
     def refuse_overflow(self, dtype: str = "float64") -> NoReturn:
         """Explain a result that is not finite: a bad cell, or else sheer size."""
@@ -186,7 +187,7 @@ class Source:
             if (finite := np.isfinite(block := self.block(rows))).all():
                 return False
             if (bad := np.isinf(block) if allow_missing else ~finite).any():
-                row, column = np.argwhere(bad)[0]
+                row, column = np.argwhere(bad)[0].tolist()
                 self._refuse(rows.start + row, column)
             return True
 

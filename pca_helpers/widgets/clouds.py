@@ -14,6 +14,8 @@ from ..tables.inputs import Table, as_table
 from ..tables.labels import TableLike, is_numbering
 from . import cases
 from .markup import Widget
+lazy from ..plots.groups import one_each
+lazy from .labels import as_label, require_groups
 
 MOST_DRAGGED = 150  # among more, one point has too little pull to see
 MOST_FLAT = 500
@@ -182,10 +184,6 @@ def rotate_cloud(
     >>> widgets.rotate_cloud([[1, 2, 0], [2, 1, 1], [3, 5, 1], [6, 4, 3]])
     Interactive figure: rotate 4 points (x, y, z)
     """
-    # Matplotlib is slow to import, and only this figure needs it.
-    from ..plots.groups import one_each
-    from .labels import as_label, require_groups
-
     table = _cloud(X, 3)
     centered = steps.center(table.values)
     require_choice("ddof", ddof, (0, 1))

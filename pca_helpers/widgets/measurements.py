@@ -75,7 +75,7 @@ def _standard_distances(centered: Matrix) -> Matrix:
 def _furthest(distances: Matrix) -> cases.Rows:
     """For each row, the few columns in which it lies furthest from the others."""
     if distances.shape[1] <= MOST_MEASUREMENTS:
-        return np.indices(distances.shape)[1]
+        return np.tile(np.arange(distances.shape[1]), (len(distances), 1))
     furthest = np.argpartition(-distances, MOST_MEASUREMENTS)[:, :MOST_MEASUREMENTS]
     order = np.argsort(-np.take_along_axis(distances, furthest, 1))
     return np.take_along_axis(furthest, order, 1)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...numerics.batches import in_batches
 from ...numerics.lazy import AnyRows
-from ...numerics.threads import Result, row_blocks, threaded_map
+from ...numerics.threads import row_blocks, threaded_map
 from ...solvers import DenseCentered, leading_components
 from ...steps import Matrix, Vector
 from ..variables import Groups
@@ -62,7 +62,7 @@ class Resampler:
     n_draws: int  # rows, or groups of rows, in a resample
     may_square: bool  # whether cross-products resolve the components
 
-    def fits(
+    def fits[Result](
         self, n_resamples: int, rng: np.random.Generator, then: Callable[[Fits], Result]
     ) -> Iterator[Result]:
         """What `then` makes of each batch of fits, on the batch's own thread."""

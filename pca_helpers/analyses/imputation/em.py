@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from ...numerics.lazy import AnyRows
-from ...numerics.threads import row_blocks, threaded_map
+from ...numerics.threads import threaded_map
 from ...solvers import leading_components
 from ...steps import Matrix, Vector
 from .factor_model import LEAST_NOISE, FactorModel, invert_each
@@ -90,25 +90,16 @@ class _Rows:
 
 def _improve(model: FactorModel, parts: list[_Rows], squares: Vector) -> FactorModel:
     """One round: infer each row's factors, then regress each column on them."""
-    p, k = model.loadings.shape
     found = threaded_map(lambda rows: rows.sums(model), parts)
     normal, overall, targets = (
         reduce(np.add, sums) for sums in zip(*found, strict=True)
     )
-    normal, overall = (
-        np.broadcast_to(normal, (k + 1, k + 1, p)),
-        overall / overall[0, 0],
-    )
-
-    def regress(columns: slice) -> Matrix:
-        own, wanted = normal[:, :, columns], targets[:, columns]
-        # A standard normal prior on each coefficient serves columns with few cells.
-        ridged = own + np.eye(k + 1)[:, :, None] * model.noise[columns] ** 2
-        return np.einsum("abj,bj->aj", invert_each(ridged), wanted)
-
-    fitted = np.hstack(threaded_map(regress, row_blocks(p, (k + 1) ** 2, thin=True)))
+    overall = overall / overall[0, 0]
+    # A standard normal prior on each coefficient serves columns with very few cells.
+    fitted = _ridge_regressions(normal, targets, model.noise**2)
     explained = fitted * (2 * targets - np.einsum("abj,bj->aj", normal, fitted))
-    errors, counts = np.maximum(squares - explained.sum(axis=0), 0), normal[0, 0]
+    errors = np.maximum(squares - explained.sum(axis=0), 0)
+    counts = np.broadcast_to(normal[0, 0], len(squares))
     typical = errors.sum() / counts.sum()
     noise = np.sqrt((errors + PRIOR_ROWS * typical) / (counts + PRIOR_ROWS))
 
@@ -120,6 +111,15 @@ def _improve(model: FactorModel, parts: list[_Rows], squares: Vector) -> FactorM
     left, _, right = np.linalg.svd((loadings @ root).T @ model.loadings)
     mean = fitted[0] + loadings @ centre
     return FactorModel(mean, loadings @ root @ left @ right, noise)
+
+
+def _ridge_regressions(normal: Matrix, targets: Matrix, ridges: Vector) -> Matrix:
+    """Solve each column's normal equations. With no gaps, one matrix serves all."""
+    if normal.shape[2] == 1:
+        values, vectors = np.linalg.eigh(normal[:, :, 0])
+        return vectors @ (vectors.T @ targets / (values[:, None] + ridges))
+    ridged = normal + np.eye(len(normal))[:, :, None] * ridges
+    return np.einsum("abj,bj->aj", invert_each(ridged), targets)
 
 
 def _pack(model: FactorModel) -> Vector:

@@ -74,7 +74,7 @@ class FactorModel:
         p, k = self.loadings.shape
         return row_blocks(n_rows, max(p, k**2), 64)
 
-    def in_units(self, mean: Vector, unit: Vector) -> "FactorModel":
+    def in_units(self, mean: Vector, unit: Vector) -> FactorModel:
         """This model of (x - mean) / unit, as a model of x.
 
         A column whose `unit` is 0 is constant, and was not in this model.

@@ -106,7 +106,7 @@ class IncompleteFit:
         )
 
     @cached_property
-    def _expected(self) -> tuple[Vector, Matrix, "ConditionalCovariance"]:
+    def _expected(self) -> tuple[Vector, Matrix, ConditionalCovariance]:
         """The filled table's mean, a root of its covariance, and what that lacks."""
         model, gappy = self.standardized_model, self.prepared.varying_columns()
         rows = model.fill(gappy[:])

@@ -69,7 +69,7 @@ def iterative_pca(
         model = fit(guesses)
         rebuilt = (model.rebuild(filled[block]) for block in blocks)
         bar.update()
-        return np.concatenate(list(map(np.take, rebuilt, gaps))) / units
+        return np.concatenate(list(map(np.take, rebuilt, gaps, strict=True))) / units
 
     with progress(None, "Filling gaps") as bar:
         guesses, rounds, converged = fixed_point(

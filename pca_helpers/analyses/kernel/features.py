@@ -28,7 +28,7 @@ class FourierFeatures:
     phases: Vector
 
     @classmethod
-    def draw(cls, p: int, count: int, rng: np.random.Generator) -> "FourierFeatures":
+    def draw(cls, p: int, count: int, rng: np.random.Generator) -> FourierFeatures:
         # A cosine and a sine of each frequency err less than two unrelated waves.
         pair, quarter_turns = np.divmod(np.arange(count), 2)
         frequencies = rng.normal(scale=np.sqrt(2), size=(pair[-1] + 1, p))

@@ -80,7 +80,7 @@ def fourier_fit(Z: Matrix, k: int, count: int, rng: np.random.Generator) -> Kern
     mean, scatter = _moments(features.evaluator(), Z)
     values, vectors = _top_of_scatter(scatter, k, len(Z))
     return _with_scores(
-        FeatureProjection(features, mean, vectors), Z, values, scatter.trace()
+        FeatureProjection(features, mean, vectors), Z, values, float(scatter.trace())
     )
 
 

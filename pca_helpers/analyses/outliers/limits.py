@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from ...numerics.cross_product import smaller_product
 from ...numerics.lazy import AnyRows
@@ -15,8 +15,8 @@ from ...steps import Matrix, Vector
 from ..folds import Folds
 
 N_FOLDS = 10
+LEAST_SKEW = 1e-5  # as good as normal
 Seed = int | np.random.Generator | None
-Level = TypeVar("Level", float, Vector)
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,13 @@ class Limits:
         return f"Limits(t2={self.t2:.4g}, q={self.q:.4g})"
 
 
-def t2_limit(n: int, k: int, confidence: Level, training: bool = False) -> Level:
+def t2_limit[Level: (float, Vector)](
+    n: int, k: int, confidence: Level, training: bool = False
+) -> Level:
     """A training row has pulled the fit its way, so its limit is the tighter."""
     if training:
-        return (n - 1) ** 2 / n * stats.beta.ppf(confidence, k / 2, (n - k - 1) / 2)
-    return k * (n**2 - 1) / (n * (n - k)) * stats.f.ppf(confidence, k, n - k)
+        return (n - 1) ** 2 / n * special.betaincinv(k / 2, (n - k - 1) / 2, confidence)
+    return k * (n**2 - 1) / (n * (n - k)) * special.fdtri(k, n - k, confidence)
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Residuals:
         third = cubes - 3 * squares / freedom + 2 / freedom**2
         return cls(float(total / n_rows), float(second), float(third), freedom)
 
-    def training_limit(self, confidence: Level) -> Level:
+    def training_limit[Level: (float, Vector)](self, confidence: Level) -> Level:
         """Rows share out a fixed total, so their parts follow a Dirichlet law."""
         m = self.freedom
         variance = 2 * self.second * m / (m + 2)
@@ -89,8 +91,8 @@ class Residuals:
         skew = np.clip(8 * third / (2 * second) ** 1.5, np.sqrt(8 * second), np.sqrt(8))
         # The mean is an estimate too, which widens χ² into F.
         terms = max(1 / second, 1)
-        widening = stats.f.ppf(confidence, terms, terms * m) / (
-            stats.chi2.ppf(confidence, terms) / terms
+        widening = special.fdtri(terms, terms * m, confidence) / (
+            special.chdtri(terms, 1 - confidence) / terms
         )
         return self.mean_q * _quantile(confidence, 2 * second, skew) * widening
 
@@ -175,6 +177,11 @@ def calibrated_limit(clean: Vector, confidence: float) -> float:
     return np.sort(clean)[rank - 1]
 
 
-def _quantile(confidence: Level, variance: float, skew: float) -> Level:
+def _quantile[Level: (float, Vector)](
+    confidence: Level, variance: float, skew: float
+) -> Level:
     """Of a shifted χ² distribution with mean 1 and this variance and skewness."""
-    return stats.pearson3.ppf(confidence, skew, loc=1, scale=np.sqrt(variance))
+    skew = np.copysign(max(abs(skew), LEAST_SKEW), skew)
+    freedom, beyond = 8 / skew**2, 1 - confidence if skew > 0 else confidence
+    standardized = (special.chdtri(freedom, beyond) - freedom) * skew / 4
+    return 1 + np.sqrt(variance) * standardized

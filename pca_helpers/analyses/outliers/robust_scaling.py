@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from ...numerics.lazy import AnyRows, LazyRows, Positions
 from ...numerics.quantiles import column_quantiles
@@ -41,7 +41,7 @@ def robustly_scaled(
     counts = np.count_nonzero(~np.isnan(rows), axis=0)[used]
     excess = np.abs(tilt) - CHANCE_TILT / np.sqrt(counts)
     skewed = np.flatnonzero(excess > 0)
-    g = (np.sign(tilt) * excess)[skewed] / stats.norm.isf(TAIL)
+    g = (np.sign(tilt) * excess)[skewed] / special.ndtri(1 - TAIL)
 
     def scaled(rows: Positions, rng: np.random.Generator) -> Matrix:
         part = _dithered(values[rows][:, used], step[used], rng)

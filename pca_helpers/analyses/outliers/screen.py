@@ -7,9 +7,9 @@ fixed cutoff would take the whole tail of any skewed table.
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
-from ...numerics.quantiles import median
+from ...numerics.quantiles import column_ranks, median
 from ...numerics.threads import threaded_map
 from ...steps import Matrix, Vector
 from .measures import LEAST_DISTANCE, distances_from, held_out_distances
@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 CORE, LARGEST_PART = 0.75, 0.2  # more rows than that are a group, not outliers
 FEWEST_ROWS, MOST_FITTED_ROWS = 12, 2000
 N_STEPS = 3
-NORMAL_MAD = stats.norm.ppf(0.75)
+NORMAL_MAD = special.ndtri(0.75)
 # A break below j rows must have a chance under BREAK_LEVEL / (j + 4)².
 BREAK_LEVEL, STEP_WIDTHS, LEAST_SLOPE_ROWS = 0.1, (1, 3), 30
 # A group's members point the same way, and lie at most so many times as far out as
@@ -58,8 +58,8 @@ def _central_rows(Z: Matrix, k: int) -> NDArray[np.intp]:
     remoteness = np.einsum("ij,ij->i", Z, Z)
     for _ in range(N_STEPS):
         core = np.argsort(remoteness, kind="stable")[:size]
-        ranks = stats.rankdata(distances_from(Z[core], Z, k), "min", axis=1)
-        remoteness = ranks.max(axis=0) + ranks.min(axis=0) / (len(Z) + 1)
+        ranks = column_ranks(distances_from(Z[core], Z, k).T)
+        remoteness = ranks.max(axis=1) + ranks.min(axis=1) / (len(Z) + 1)
     return np.argsort(remoteness, kind="stable")[:size]
 
 
@@ -78,7 +78,7 @@ def _lowest_break(measured: Vector) -> float:
     rare = int(np.sum(ordered > max(usual**3, 2 * ordered[n // 2])))
     above = np.arange(1, min(rare, int(LARGEST_PART * n)) + 1)
     last = min(2 * len(above) + 2 * LEAST_SLOPE_ROWS, n // 2)
-    scores = stats.norm.isf((np.arange(last + 1) + 0.5) / n)
+    scores = -special.ndtri((np.arange(last + 1) + 0.5) / n)
     plot = np.vstack([np.log(ordered[: last + 1]), scores])
     sums = np.cumsum(plot, axis=1)
     broken = np.zeros(len(above), dtype=bool)
@@ -89,7 +89,7 @@ def _lowest_break(measured: Vector) -> float:
         rises, runs = sums[:, end] - sums[:, foot - 1] - (end - foot + 1) * plot[:, end]
         # Spacings are nearly exponential, so a ratio of their means follows F.
         ratio = rise / run / np.maximum(rises / runs, 1e-12)
-        chance = stats.f.sf(ratio, 2 * width, 1.5 * (end - foot))
+        chance = special.fdtrc(2 * width, 1.5 * (end - foot), ratio)
         broken |= chance < BREAK_LEVEL / (above + 4) ** 2
     return ordered[above[broken].max()] if broken.any() else np.inf
 

@@ -82,7 +82,9 @@ def serial_noise(columns: Matrix, k: int, groups: Groups | None) -> Draw:
                 yield coefficients * rng.choice([-1, 1], (count, p, n))[:, groups]
                 continue
             bands = (_bartlett(count, p, b - a, rng) for a, b in pairwise(edges))
-            yield np.concatenate([*map(with_lengths, bands, lengths)], axis=-1)
+            yield np.concatenate(
+                [*map(with_lengths, bands, lengths, strict=True)], axis=-1
+            )
 
     return draw
 

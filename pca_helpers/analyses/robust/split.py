@@ -4,7 +4,6 @@ import warnings
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +23,7 @@ from .search import EXACT, Iterate, needs_mean, search
 
 SMALLEST_SIDE = 20
 WORKING_COPIES = 10
-Cells: TypeAlias = pd.DataFrame | Matrix
+type Cells = pd.DataFrame | Matrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)

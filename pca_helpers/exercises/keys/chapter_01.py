@@ -48,7 +48,7 @@ KEY: Key = {
         },
     ),
     "1.4": Numbers(
-        100 * steps.variance_shares(np.array([6, 3, 1]))[:2].sum(),
+        100 * steps.variance_shares(np.array([6.0, 3.0, 1.0]))[:2].sum(),
         {
             "That is the fraction. Multiply it by 100.": 9 / 10,
             "The kept variance goes on top, and the total below.": 100 * 10 / 9,

@@ -6,7 +6,7 @@ from ... import steps
 from ..kinds import Choice, Direction, Function, Key, Numbers
 from ..samples import TABLES, eigenpairs_of
 
-S = np.array([[5, 2], [2, 2]])
+S = np.array([[5, 2], [2, 2]], dtype=float)
 DIAGONAL = np.array([1, 1])
 
 

@@ -149,9 +149,9 @@ def draw(
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         for plot in planned:
             figure = _laid_out(plot)
-            images[plot.name] = _svg(figure)
             if take_pixels:
                 take_pixels(plot.name, _pixels(figure))
+            images[plot.name] = _svg(figure)
     return images
 
 
@@ -187,7 +187,8 @@ def _svg(figure: Figure) -> bytes:
 
 
 def _pixels(figure: Figure) -> Image.Image:
-    canvas = FigureCanvasAgg(figure)
+    canvas = figure.canvas  # the layout's, which has measured every text already
+    assert isinstance(canvas, FigureCanvasAgg)
     canvas.draw()
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 ARCHIVE = Path(__file__).with_name("models.zip")
-WAVES = np.sin(np.outer(np.arange(1, 21) ** 1.5, [1, 2, 3, 5]))
-X = pd.DataFrame(WAVES @ np.tri(4) + 5, columns=pd.Index(list("abcd"), object))
+# Stored, since a detector knows its rows by their bits, which a sine need not repeat.
+VALUES = np.loadtxt(ARCHIVE.with_name("table.csv"), delimiter=",")
+X = pd.DataFrame(VALUES, columns=pd.Index(list("abcd"), object))
 SINGULAR = X.assign(d=X.a + X.b)
 NEW = X[:6] * [1, 1.2, 0.9, 1]
 
