@@ -10,7 +10,7 @@ from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import isotonic_regression
+lazy from scipy.optimize import isotonic_regression
 
 from ..numerics.lazy import AnyRows
 from ..numerics.quantiles import column_ranks

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -13,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
+lazy import matplotlib.pyplot as plt
 
 from .. import palette
 from ..names import axis_label

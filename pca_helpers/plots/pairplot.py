@@ -3,10 +3,10 @@
 import textwrap
 from dataclasses import replace
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
+lazy import matplotlib.pyplot as plt
 
 from ..steps import Vector
 from ..tables.inputs import as_table

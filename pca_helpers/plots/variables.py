@@ -311,7 +311,7 @@ def _arrows(
     look: dict[str, Any] = {"color": color, "lw": 1, "ls": dashes, "zorder": 3}
     look |= {"arrowstyle": "-|>", "mutation_scale": 10, "shrinkA": 0, "shrinkB": 0}
     for tip in tips:
-        ax.add_artist(FancyArrowPatch((0, 0), tip, **look))
+        ax.add_artist(FancyArrowPatch((0, 0), tip, in_layout=False, **look))
     ax.update_datalim(1.15 * tips)
     name_points(ax, tips, names, arrows=True, color=color, fontsize=font_size(0.9))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.optimize import nnls
+lazy from scipy.optimize import nnls
 
 from ..reading.frames import extremes, whole_columns
 from ..steps import Matrix

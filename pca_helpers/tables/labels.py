@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from scipy import sparse
+lazy import narwhals.stable.v2 as nw
 
 from ..steps import Vector
 

@@ -1,7 +1,8 @@
 """How long the blocks of a time series must be, to be nearly independent."""
 
 import numpy as np
-from scipy import fft, special
+from scipy import special
+lazy from scipy import fft
 
 from ...numerics.lazy import AnyRows
 from ...steps import Matrix, Vector, center

@@ -156,8 +156,9 @@ class Aligned(NamedTuple):
         variances = np.take_along_axis(variances, order[:, :k], axis=1)
         shares = variances / np.where(totals > 0, totals, 1)[:, None]
         weights = np.ascontiguousarray(directions[:, :, :k])
-        distances = np.abs(weights - np.ascontiguousarray(W[:, :k]))
-        return cls(variances, shares, W.T @ directions, weights, distances)
+        return cls(
+            variances, shares, W.T @ directions, weights, abs(weights - W[:, :k])
+        )
 
 
 class AlignedFits:

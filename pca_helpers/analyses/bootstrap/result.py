@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import linear_sum_assignment
+lazy from scipy.optimize import linear_sum_assignment
 
 from ... import wording
 from ...steps import Matrix
@@ -190,10 +190,13 @@ def tie_name(tie: tuple[int, ...]) -> str:
 def align(resampled: Matrix, W: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     """Reorder and flip each resample's columns to match those of W."""
     overlaps = W.T @ resampled
-    order = np.array([linear_sum_assignment(-(pairs**2))[1] for pairs in overlaps])
+    order = np.abs(overlaps).argmax(axis=2)
+    # Only where two directions want the same partner is there anything to settle.
+    for i in np.flatnonzero((np.diff(np.sort(order)) == 0).any(axis=1)):
+        order[i] = linear_sum_assignment(-(overlaps[i] ** 2))[1]
     # One product by a signed permutation is quicker than indexing long columns.
-    chosen = np.eye(overlaps.shape[2])[order]
-    return resampled @ (chosen * np.where(overlaps < 0, -1, 1)).mT, order
+    signed = np.eye(overlaps.shape[2])[order] * np.where(overlaps < 0, -1, 1)
+    return resampled @ signed.mT, order
 
 
 def _positions(components: Iterable[int], available: int) -> list[int]:

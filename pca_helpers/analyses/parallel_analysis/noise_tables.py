@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import dct
+lazy from scipy.fft import dct
 
 from ...numerics.threads import row_blocks
 from ...steps import Matrix, Vector
