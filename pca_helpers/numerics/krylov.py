@@ -107,12 +107,16 @@ def basis_size(size: int, k: int) -> int:
 
 
 def block_lanczos(
-    multiply: Callable[[Matrix], Matrix], size: int, k: int, max_products: int
+    multiply: Callable[[Matrix], Matrix],
+    size: int,
+    k: int,
+    max_products: int,
+    tolerance: float = TOLERANCE,
 ) -> tuple[Vector, Matrix] | None:
     """Search the span of V, AV, A²V, ... for the top k eigenpairs of A.
 
     This is block Lanczos with full reorthogonalisation and thick restarts. It returns
-    None unless every residual |Av - λv| falls below `TOLERANCE` times λ, or to the
+    None unless every residual |Av - λv| falls below `tolerance` times λ, or to the
     rounding of the product itself.
     """
     width, capacity = block_width(k), basis_size(size, k)
@@ -124,7 +128,7 @@ def block_lanczos(
         basis[new], Q = block, basis[:used]
         image = multiply(block.T).T
         unit = unit or float(power_of_two(np.abs(image).max()))  # keeps squares safe
-        image = image / unit
+        image = np.divide(image, unit, order="C")
         projected[new, :used] = image @ Q.T
         image -= projected[new, :used] @ Q
         block = _outside(_orthonormal(image), Q)
@@ -134,7 +138,7 @@ def block_lanczos(
         values, mixes = np.linalg.eigh(projected[:used, :used], UPLO="L")
         values, mixes = values[::-1], mixes[:, ::-1].T.copy()
         residuals = np.linalg.norm(mixes[:k, new] @ image, axis=1)
-        allowed = _allowed(values, k)
+        allowed = _allowed(values, k, tolerance)
         if np.all(residuals <= allowed):
             return values[:k] * unit, (mixes[:k] @ Q).T
         # A hopeful guess, from the digits gained lately: the iteration speeds up.
@@ -155,9 +159,9 @@ def _unit(A: Matrix) -> float:
     return float(power_of_two(np.abs(A.diagonal()).max()))
 
 
-def _allowed(values: Vector, k: int) -> Vector:
+def _allowed(values: Vector, k: int, tolerance: float = TOLERANCE) -> Vector:
     """The largest residuals that the first k of these Ritz values may have."""
-    return TOLERANCE * np.abs(values[:k]) + 50 * EPSILON * np.abs(values).max()
+    return tolerance * np.abs(values[:k]) + 50 * EPSILON * np.abs(values).max()
 
 
 def _outside(rows: Matrix, basis: Matrix) -> Matrix:

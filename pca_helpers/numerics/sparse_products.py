@@ -1,5 +1,7 @@
 """Dense times sparse, in blocks of the sparse matrix's rows, on threads."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -29,14 +31,30 @@ class SparseBlocks:
     def transposed_times(self, U: Matrix) -> Matrix:
         """AᵀU."""
         return threaded_sum(
-            lambda rows: self._view(rows, transposed=True) @ U[rows], self.blocks
+            lambda rows: _transposed(self._view(rows)) @ U[rows], self.blocks
         )
 
-    def _view(self, rows: slice, transposed: bool = False) -> sparse.sparray:
+    def through(self, V: Matrix, change: Callable[[Matrix, slice], Matrix]) -> Matrix:
+        """Aᵀ change(AV), holding only a block of AV at a time."""
+        V = np.ascontiguousarray(V)
+
+        def part(rows: slice) -> Matrix:
+            view = self._view(rows)
+            return _transposed(view) @ change(view @ V, rows)
+
+        return threaded_sum(part, self.blocks)
+
+    def _view(self, rows: slice) -> sparse.csr_array:
         """Slicing, transposing and the constructor would each copy the entries."""
         starts = self.A.indptr[rows.start : rows.stop + 1]
         shape, entries = (len(starts) - 1, self.shape[1]), slice(starts[0], starts[-1])
-        view = sparse.csc_array(shape[::-1]) if transposed else sparse.csr_array(shape)
+        view = sparse.csr_array(shape)
         view.data = self.A.data[entries].astype(np.float64, copy=False)
         view.indices, view.indptr = self.A.indices[entries], starts - starts[0]
         return view
+
+
+def _transposed(A: sparse.csr_array) -> sparse.csc_array:
+    view = sparse.csc_array(A.shape[::-1])
+    view.data, view.indices, view.indptr = A.data, A.indices, A.indptr
+    return view

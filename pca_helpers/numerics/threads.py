@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import copy_context
-from functools import cache
+from functools import cache, partial
 from threading import Lock, local
 
 from threadpoolctl import ThreadpoolController
@@ -74,8 +74,9 @@ def serial_blas() -> Iterator[int]:
     """Hold BLAS to one thread, and give the number that `threaded_map` may use.
 
     BLAS's threads spin for a while after each call and crowd out ours, so the small
-    steps between two threaded passes belong in here too. A generator must not yield
-    in here: if it were never resumed, BLAS would stay at one thread.
+    steps between two threaded passes belong in here too, and the passes then share one
+    pool. A generator must not yield in here: if it were never resumed, BLAS would stay
+    at one thread.
     """
     if threads := getattr(_this_thread, "threads", 0):
         yield threads
@@ -85,7 +86,12 @@ def serial_blas() -> Iterator[int]:
     else:
         try:
             _this_thread.threads = threads = thread_count()
-            with _blas().limit(limits=1):
+            # For MKL and OpenMP builds of OpenBLAS, each thread has a limit of its own.
+            limit = partial(_blas().limit, limits=1)
+            with (
+                limit(),
+                ThreadPoolExecutor(threads, "pca", limit) as _this_thread.pool,
+            ):
                 yield threads
         finally:
             _this_thread.threads = 0
@@ -122,17 +128,14 @@ def _run[Item, Result](
             for item in ticking:
                 consume(work(item))
             return
-        # For MKL and OpenMP builds of OpenBLAS, each thread has a limit of its own.
-        with ThreadPoolExecutor(
-            threads, "pca", lambda: _blas().limit(limits=1)
-        ) as pool:
-            waiting: deque[Future[Result]] = deque()
-            for item in ticking:
-                waiting.append(pool.submit(copy_context().run, work, item))
-                if len(waiting) > 2 * threads:
-                    consume(waiting.popleft().result())
-            while waiting:
+        pool = _this_thread.pool
+        waiting: deque[Future[Result]] = deque()
+        for item in ticking:
+            waiting.append(pool.submit(copy_context().run, work, item))
+            if len(waiting) > 2 * threads:
                 consume(waiting.popleft().result())
+        while waiting:
+            consume(waiting.popleft().result())
 
 
 @cache

@@ -139,9 +139,28 @@ class CenteredProducts:
             block = self.shifted.block(*where)
             return second(block, *where, first(block, *where, V))
 
-        if Z.source.is_sparse:
+        if Z.source.is_sparse and Z.is_wide:
             return second(self.sparse, ALL, ALL, first(self.sparse, ALL, ALL, V))
+        if Z.source.is_sparse:
+            return self._sparse_scatter_times(V)
         return threaded_sum(dense_part, row_blocks(max(Z.shape), len(V), 256))
+
+    def _sparse_scatter_times(self, V: Matrix) -> Matrix:
+        """ZᵀZV in one pass over the entries."""
+        weights, factor = self.Z.source.weights, self.factor[:, None]
+        scaled = np.multiply(V, factor, order="C")
+        shift, sums = self.rest @ scaled, {}
+
+        def centered(scores: Matrix, rows: slice) -> Matrix:
+            scores -= shift
+            if weights is not None:
+                scores *= weights[rows, None]
+            sums[rows.start] = np.ones(len(scores)) @ scores
+            return scores
+
+        product = self.sparse.through(scaled, centered)
+        product -= np.outer(self.rest, sum(sums[row] for row in sorted(sums)))
+        return np.multiply(product, factor, out=product)
 
     def _times(
         self, block: Matrix | SparseBlocks, rows: slice, columns: slice, V: Matrix

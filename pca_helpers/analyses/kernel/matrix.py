@@ -8,7 +8,7 @@ from ...numerics.threads import row_blocks, serial_blas, threaded_map, threaded_
 from ...steps import Matrix, Vector, center
 from .functions import Kernel
 
-TILE = 320  # rows and columns; one tile fits the cache
+TILE = 512  # rows and columns of the kernel that are worked out at a time
 
 
 def centered_triangle(kernel: Kernel, Z: Matrix) -> tuple[Vector, Matrix]:
@@ -50,19 +50,19 @@ class CenteredKernel(LinearOperator):
         return self._times(np.full((n, 1), 1 / n))[:, 0] + self.level
 
     def _matmat(self, V: Matrix) -> Matrix:
-        return center(self._times(np.ascontiguousarray(center(V))))
+        return center(self._times(center(V)))
 
     def _times(self, V: Matrix) -> Matrix:
+        thin = np.ascontiguousarray(V.T)  # BLAS is faster with the thin factor first
+
         def part(j: int) -> Matrix:
-            tiles, own = self.strips[j], self.spans[j]
-            product = np.zeros_like(V)
-            product[own] = tiles[own] @ V[own]
-            for rows in self.spans[:j]:
-                product[rows] = tiles[rows] @ V[own]
-                product[own] += tiles[rows].T @ V[rows]
+            strip, own = self.strips[j], self.spans[j]
+            product = np.zeros_like(thin)
+            product[:, own] = thin[:, : len(strip)] @ strip
+            product[:, : own.start] = thin[:, own] @ strip[: own.start].T
             return product
 
-        return threaded_sum(part, self.longest_first)
+        return threaded_sum(part, self.longest_first).T
 
 
 def _level(kernel: Kernel, Z: Matrix) -> float:
