@@ -82,7 +82,7 @@ lint-scripts: node_modules/.package-lock.json
 	npx prettier --check pca_helpers/widgets/assets "_static/*.{css,js}" "{tools,tests}/**/*.{css,js}"
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.15 or newer is needed: make PYTHON=python3.15" if sys.version_info < (3, 15) else 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@

@@ -25,8 +25,11 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.15"
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "26"
       - run: .ci/run
       - run: cp _build/pca-step-by-step.pdf _build/html/
       - uses: actions/upload-pages-artifact@v4
@@ -47,7 +50,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.15"
           cache: pip
       # The commands that docs/building.md gives for a machine without make.
       - run: python -m pip install -r requirements.txt
@@ -80,6 +83,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.x"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "26"
       - run: pip install uv
       - run: tools/pin.sh --upgrade
       - run: git diff requirements.txt
@@ -95,5 +101,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.15"
       - run: make test-oldest

@@ -17,8 +17,11 @@ from tests.tables.released.models import ARCHIVE, X, fitted, results
 with zipfile.ZipFile(ARCHIVE) as archive:
     FILES = {name: archive.read(name) for name in archive.namelist()}
 EXPECTED = np.load(io.BytesIO(FILES["results.npz"]))
+# scikit-learn warns of its own Pipeline when its version differs from the file's.
+THEIRS = "ignore:Trying to unpickle estimator Pipeline"
 
 
+@pytest.mark.filterwarnings(THEIRS)
 @pytest.mark.parametrize("protocol", [0, 2, 5])
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_released_pickle_gives_the_released_results(name, protocol):
@@ -29,9 +32,7 @@ def test_a_released_pickle_gives_the_released_results(name, protocol):
 
 def test_a_fresh_process_needs_only_pickle_load():
     program = "import pickle, sys; print(len(pickle.load(sys.stdin.buffer)))"
-    # scikit-learn warns of its own Pipeline when its version differs from the file's.
-    theirs = "ignore:Trying to unpickle estimator Pipeline"
-    command = [sys.executable, "-W", "error::UserWarning", "-W", theirs, "-c", program]
+    command = [sys.executable, "-W", "error::UserWarning", "-W", THEIRS, "-c", program]
     assert int(subprocess.check_output(command, input=FILES["5.pickle"])) == len(
         EXPECTED
     )
