@@ -204,9 +204,7 @@ class _Test:
             return np.minimum((x @ weighted.T) ** 2 / (x**2 @ w)[:, None], 1)
         cells = (labels + self.groups * np.arange(count)[:, None]).ravel()
         sizes, *sums = (
-            np.bincount(cells, np.broadcast_to(line, labels.shape).ravel()).reshape(
-                count, -1
-            )
+            np.bincount(cells, np.tile(line, count)).reshape(count, -1)
             for line in (w, *weighted)
         )
         return np.minimum(np.sum(np.square(sums) / sizes, axis=2).T, 1)
@@ -234,9 +232,8 @@ def _run(
         )
 
     def with_normal_scores(line: Vector) -> Matrix:
-        found = f_tests(line[None])
-        found[1] = np.maximum(found[1], f_tests(_normal_scores(line)[None])[1])
-        return found
+        explained, p = f_tests(np.array([line, _normal_scores(line)]))
+        return np.array([explained[:, 0], p.max(axis=1)])
 
     lines = np.ascontiguousarray(scores.T)
     if len(scores) <= MOST_SHUFFLED_ROWS:

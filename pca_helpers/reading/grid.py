@@ -63,11 +63,11 @@ def from_rows(
         cells[place, : len(row)] = row[:width]
         if filled(row[width:]) or (len(row) < needed and len(filled(row)) > 1):
             misfits[place] = len(row)
-    block = cells.T[layout.number_columns]
-    numbers = to_numbers(block.ravel()).reshape(block.shape)
+    block = cells.take(layout.number_columns, axis=1)  # cells lie in memory by row
+    numbers = to_numbers(block.ravel()).reshape(block.shape).T.copy()
     column, row_of = np.nonzero(np.isnan(numbers))
     odd = pd.DataFrame({"row": row_of, "column": column})
-    odd["cell"] = pd.Series(block[column, row_of], dtype=object)
+    odd["cell"] = pd.Series(block[row_of, column], dtype=object)
     texts = [pa.chunked_array([to_texts(cells[:, j])]) for j in layout.text_columns]
     return Grid(numbers, texts, odd[odd["cell"] != ""], misfits)
 

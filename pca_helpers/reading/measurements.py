@@ -25,6 +25,7 @@ class Measurements:
     values: Matrix
     typed: dict[int, Parsed]
     units: dict[str, str]
+    extremes: Matrix  # of `values`, kept up to date
 
     @classmethod
     def of(
@@ -41,7 +42,7 @@ class Measurements:
             values = np.empty(frame.shape, order="F")
             values[:, numeric] = as_floats(frame.loc[:, numeric])
             values[:, ~numeric] = 0
-        infinite = np.isinf(extremes(values)).any(axis=0)
+        infinite = np.isinf(ends := extremes(values)).any(axis=0)
         typed, units = {}, {n: about.units[n] for n in names if n in about.units}
         for j in np.flatnonzero(~numeric | infinite).tolist():
             column = frame.iloc[:, j]
@@ -53,7 +54,14 @@ class Measurements:
             cells.refuse_faults(column, parsed)
             values[:, j] = parsed.numbers
             units |= {names[j]: parsed.unit} if parsed.unit else {}
-        return cls(names, frame.index, values, typed, units)
+        return cls(
+            names,
+            frame.index,
+            values,
+            typed,
+            units,
+            extremes(values) if typed else ends,
+        )
 
     def blank(self, codes: Mapping[float, Mask]) -> dict[str, list[float]]:
         """Make gaps of each code in its columns. Returns the codes by column."""
@@ -64,13 +72,14 @@ class Measurements:
                 and (gaps := is_among(self.values, [code]) & columns).any()
             ):
                 self.values = np.where(gaps, np.nan, self.values)
+                self.extremes = extremes(self.values)
                 for j in np.flatnonzero(gaps.any(axis=0)):
                     found.setdefault(self.names[j], []).append(code)
         return found
 
     def ranges(self) -> tuple[Vector, Vector]:
         """Each column's range, rounded outwards so that it gives no case's value."""
-        low, high = extremes(self.values)
+        low, high = self.extremes
         with np.errstate(all="ignore"):
             ends = np.array([-low, high])
             step = 10 ** (np.floor(np.log10(np.abs(ends))) - 2)
@@ -114,4 +123,6 @@ class Measurements:
                 scaled = limits * (HALF if fraction is None else fraction)
                 column[below] = np.minimum(scaled, limits)
                 found[self.names[j]] = int(below.sum())
+        if self.typed:
+            self.extremes = extremes(self.values)
         return found

@@ -124,7 +124,7 @@ def judged(
 ) -> dict[str, Decision]:
     """The columns of numbers that are set aside, or of which there is more to say."""
     values, n_rows = found.values, len(found.values)
-    low, high = extremes(values)
+    low, high = found.extremes
     n_gaps = gap_counts(values)
     constant = is_constant(high - low, np.maximum(high, -low)) & (not keep_constant)
     binary = _has_two_values(values[:50], low, high) & (low < high)

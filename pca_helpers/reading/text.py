@@ -59,7 +59,7 @@ def read_text(
         end = _after_lines(data, ends[-1] + BLOCK_BYTES, 1)
         ends.append(_block_end(data, ends[-1], end))
     parts = [memoryview(data)[start:end] for start, end in pairwise(ends)]
-    n_lines = [len(rows), *(_count(b"\n", part) for part in parts)]
+    n_lines = [len(rows), *threaded_map(partial(_count, b"\n"), parts)]
     limits.check_shape(sum(n_lines), layout.width)
 
     sample = [
