@@ -6,17 +6,17 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Ellipse
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.lines import Line2D
+lazy from matplotlib.patches import Ellipse
 
 from .. import palette, steps
 from ..steps import Matrix
 from ..tables.categories import category_codes
 from ..tables.labels import align_rows
-from .style import literal
+lazy from .style import literal
 
 EllipseKind = Literal["data", "mean"]
 

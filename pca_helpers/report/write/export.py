@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PIL.Image import Image
+lazy from PIL.Image import Image
 
 from ...numerics.threads import serial_blas
 from ..contents import Contents, ScoredContents

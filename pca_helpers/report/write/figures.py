@@ -1,4 +1,7 @@
-"""The book's plots at a journal's column width, each with the call that redraws it."""
+"""The book's plots at a journal's column width, each with the call that redraws it.
+
+Matplotlib is imported lazily, so that it loads while the tables are being written.
+"""
 
 import io
 import warnings
@@ -9,24 +12,24 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-from PIL import Image
+lazy import matplotlib.style
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.font_manager import fontManager
+lazy from matplotlib.layout_engine import ConstrainedLayoutEngine
+lazy from PIL import Image
 
 from ... import plots
 from ...names import axis_label
-from ...plots.labels import short
-from ...plots.style import STYLE
 from ...steps import Vector
 from ...widgets.cases import sample
 from ..contents import Contents, ScoredContents
 from ..rows import Placed
+lazy from ...plots.labels import short
+lazy from ...plots.style import STYLE
 
 WIDTH = 85 / 25.4  # inches
 LOW, MEDIUM, SQUARE = 2.4, 2.9, 3.4
@@ -48,6 +51,7 @@ COLUMN_STYLE = {
     "legend.handletextpad": 0.4,
     "lines.linewidth": 1.3,
     "lines.markersize": 3.5,
+    "text.hinting": "no_hinting",  # it gains nothing at print size, and takes time
     # Text stays text, so that it can be edited and any script has a font.
     "svg.fonttype": "none",
     "svg.hashsalt": "report",
