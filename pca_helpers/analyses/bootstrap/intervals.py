@@ -21,7 +21,7 @@ from ...tables.labels import TableLike
 from ..row_order import Rows
 from . import blocks
 from .resampling import Fits
-from .result import Bootstrap, align
+from .result import Bootstrap, matching
 from .sample import OriginalSample
 from .ties import Ties
 
@@ -152,13 +152,13 @@ class Aligned(NamedTuple):
     @classmethod
     def of(cls, W: Matrix, k: int, fits: Fits) -> Self:
         variances, totals, directions = fits
-        directions, order = align(directions, W)
+        signed, order = matching(overlaps := W.T @ directions)
         variances = np.take_along_axis(variances, order[:, :k], axis=1)
         shares = variances / np.where(totals > 0, totals, 1)[:, None]
-        weights = np.ascontiguousarray(directions[:, :, :k])
-        return cls(
-            variances, shares, W.T @ directions, weights, abs(weights - W[:, :k])
-        )
+        weights = directions @ signed[:, :, :k]
+        distances = weights - np.ascontiguousarray(W[:, :k])
+        np.abs(distances, out=distances)
+        return cls(variances, shares, overlaps @ signed, weights, distances)
 
 
 class AlignedFits:

@@ -189,14 +189,19 @@ def tie_name(tie: tuple[int, ...]) -> str:
 
 def align(resampled: Matrix, W: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
     """Reorder and flip each resample's columns to match those of W."""
-    overlaps = W.T @ resampled
+    signed, order = matching(W.T @ resampled)
+    return resampled @ signed, order
+
+
+def matching(overlaps: Matrix) -> tuple[Matrix, NDArray[np.intp]]:
+    """The signed permutations that `align` multiplies by, and their orders."""
     order = np.abs(overlaps).argmax(axis=2)
     # Only where two directions want the same partner is there anything to settle.
     for i in np.flatnonzero((np.diff(np.sort(order)) == 0).any(axis=1)):
         order[i] = linear_sum_assignment(-(overlaps[i] ** 2))[1]
     # One product by a signed permutation is quicker than indexing long columns.
     signed = np.eye(overlaps.shape[2])[order] * np.where(overlaps < 0, -1, 1)
-    return resampled @ signed.mT, order
+    return signed.mT, order
 
 
 def _positions(components: Iterable[int], available: int) -> list[int]:
