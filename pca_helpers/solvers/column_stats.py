@@ -100,7 +100,8 @@ class ColumnStats:
         self.scale = divisors(self.std, scale)
         self.factor = varies / self.scale
         self.scaled_std = self.std * self.factor
-        self.total_variance = float(self.scaled_std @ self.scaled_std)
+        # A dot product would wake BLAS's threads, to spin through the next pass.
+        self.total_variance = float(np.square(self.scaled_std).sum())
         self.most_components = min(count - 1, len(self.varying))
 
     def centered(self, source: Source) -> Centered:

@@ -15,7 +15,7 @@ from .projection import Projector
 from .spectrum import Spectrum, Wanted, count_kept, is_count, on_all_columns, orient
 from .streaming import Summary
 
-NEVER_THREADED = 100  # BLAS keeps a smaller square matrix on one thread by itself
+SMALL_TABLE = 20_000  # cells, for which limiting BLAS costs more than it saves
 SURELY_RESOLVED = 0.3  # as SINGLE_RESOLUTION, but with no need to measure
 SINGLE_TOLERANCE = 2e-6
 
@@ -81,7 +81,8 @@ def resolved_eigenpairs(
 ) -> tuple[Vector, Matrix] | None:
     """Z's wanted singular values and vectors from its square, if all are sound."""
     most = stats.most_components
-    with nullcontext() if len(square) < NEVER_THREADED else blas_for(len(square)):
+    small = stats.count * len(stats.mean) < SMALL_TABLE
+    with nullcontext() if small else blas_for(len(square)):
         if not is_count(wanted):
             squares, vectors = np.linalg.eigh(square)
             k = count_kept(wanted, squares[::-1][:most], stats)
