@@ -35,7 +35,7 @@ plt.savefig(f"{folder}/scores.png")
 """
 COMMAND = [sys.executable, "-m", "pca_helpers.report"]
 PENGUINS = str(files("pca_helpers.data") / "penguins" / "penguins.csv")
-SHAPES = [(60, 400, 2), (40, 20_000, 2), (100_000, 50, 2), (1_000_000, 50, 2)]
+SHAPES = [(60, 400, 3), (40, 20_000, 5), (100_000, 50, 3), (1_000_000, 50, 3)]
 BLOCK_ROWS = 20_000
 
 
@@ -50,6 +50,8 @@ def _rows(scratch: Path) -> Iterator[dict[str, str]]:
     for n_rows, n_columns, rounds in SHAPES:
         _write(path, n_rows, n_columns)
         yield _row(f"{n_rows:,} x {n_columns:,}", path, scratch, rounds)
+    _write(path, 1_000_000, 50, n_patterns=30)
+    yield _row("1,000,000 x 50, 30 patterns", path, scratch, 1)
     _write(path, 100_000, 50, gaps=0.02)
     yield _row("100,000 x 50, 2% gaps", path, scratch, 1)
     _write(path, 100_000, 50, european=True)
@@ -90,11 +92,16 @@ def _time(command: list[str]) -> tuple[float, int]:
 
 
 def _write(
-    path: Path, n_rows: int, n_columns: int, gaps: float = 0, european: bool = False
+    path: Path,
+    n_rows: int,
+    n_columns: int,
+    gaps: float = 0,
+    european: bool = False,
+    n_patterns: int = 5,
 ) -> None:
-    """Five patterns and noise, with an id and a group for each row."""
+    """Patterns and noise, with an id and a group for each row."""
     rng = np.random.default_rng(0)
-    patterns = rng.normal(size=(5, n_columns))
+    patterns = rng.normal(size=(n_patterns, n_columns))
     style = "{:,.2f}" if european else "{:.2f}"
     line = ";".join(["s{}", "{}", *[style] * n_columns]) + "\n"
     marks = str.maketrans(",.", ".,") if european else str.maketrans(";", ",")
@@ -103,7 +110,7 @@ def _write(
         file.write(f"{header}\n".translate(marks))
         for start in range(0, n_rows, BLOCK_ROWS):
             n = min(BLOCK_ROWS, n_rows - start)
-            values = rng.normal(size=(n, 5)) @ patterns
+            values = rng.normal(size=(n, n_patterns)) @ patterns
             values = 1000 + 100 * (values + rng.normal(size=values.shape))
             values[rng.random(values.shape) < gaps] = np.nan
             rows = enumerate(values.tolist(), start)

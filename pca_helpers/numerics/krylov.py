@@ -107,16 +107,12 @@ def basis_size(size: int, k: int) -> int:
 
 
 def block_lanczos(
-    multiply: Callable[[Matrix], Matrix],
-    size: int,
-    k: int,
-    max_products: int,
-    tolerance: float = TOLERANCE,
+    multiply: Callable[[Matrix], Matrix], size: int, k: int, max_products: int
 ) -> tuple[Vector, Matrix] | None:
     """Search the span of V, AV, A²V, ... for the top k eigenpairs of A.
 
     This is block Lanczos with full reorthogonalisation and thick restarts. It returns
-    None unless every residual |Av - λv| falls below `tolerance` times λ, or to the
+    None unless every residual |Av - λv| falls below `TOLERANCE` times λ, or to the
     rounding of the product itself.
     """
     width, capacity = block_width(k), basis_size(size, k)
@@ -138,7 +134,7 @@ def block_lanczos(
         values, mixes = np.linalg.eigh(projected[:used, :used], UPLO="L")
         values, mixes = values[::-1], mixes[:, ::-1].T.copy()
         residuals = np.linalg.norm(mixes[:k, new] @ image, axis=1)
-        allowed = _allowed(values, k, tolerance)
+        allowed = _allowed(values, k)
         if np.all(residuals <= allowed):
             return values[:k] * unit, (mixes[:k] @ Q).T
         # A hopeful guess, from the digits gained lately: the iteration speeds up.
@@ -159,9 +155,9 @@ def _unit(A: Matrix) -> float:
     return float(power_of_two(np.abs(A.diagonal()).max()))
 
 
-def _allowed(values: Vector, k: int, tolerance: float = TOLERANCE) -> Vector:
+def _allowed(values: Vector, k: int) -> Vector:
     """The largest residuals that the first k of these Ritz values may have."""
-    return tolerance * np.abs(values[:k]) + 50 * EPSILON * np.abs(values).max()
+    return TOLERANCE * np.abs(values[:k]) + 50 * EPSILON * np.abs(values).max()
 
 
 def _outside(rows: Matrix, basis: Matrix) -> Matrix:

@@ -13,7 +13,6 @@ from .. import steps
 from ..analyses.imputation import FactorModel, fit_incomplete
 from ..analyses.outliers.detector import OutlierDetector
 from ..names import component_names
-from ..numerics.threads import serial_blas
 from ..steps import Matrix, Vector
 from ..wording import count, listing
 from .analysis import Analysis
@@ -58,8 +57,7 @@ class Model:
     def of(cls, analysis: Analysis) -> Self:
         pca, rotation, data = analysis.pca, analysis.rotation, analysis.data
         some = data.iloc[:: len(data) // ROWS_FOR_GAP_MODEL + 1]
-        with serial_blas():  # its many small products are slower on threads
-            filling = analysis.imputation or fit_incomplete(some, analysis.n_filling)
+        filling = analysis.imputation or fit_incomplete(some, analysis.n_filling)
         return cls(
             recipe_of(analysis.source),
             analysis.preparation,

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from ..numerics.krylov import TOLERANCE, block_lanczos, unsigned_eigenpairs
+from ..numerics.krylov import block_lanczos, unsigned_eigenpairs
 from ..numerics.rounding import RESOLUTION, SINGLE_RESOLUTION
 from ..numerics.threads import blas_for, row_blocks, serial_blas
 from ..steps import Matrix, Vector
@@ -54,10 +54,8 @@ def krylov_route(
 ) -> Spectrum | None:
     """For a few components of a big table: only ever multiply by Z and Zᵀ."""
     multiply = CenteredProducts(Z, stats.std).squared_times
-    # Rounding a float32 table has moved its components this much already.
-    tolerance = max(TOLERANCE, float(Z.source.epsilon.min()))
     with serial_blas():
-        found = block_lanczos(multiply, min(Z.shape), k, max_products, tolerance)
+        found = block_lanczos(multiply, min(Z.shape), k, max_products)
     if found is None or not is_resolved(found[0], stats):
         return None
     singular_values, vectors = np.sqrt(found[0]), found[1]

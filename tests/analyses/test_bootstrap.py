@@ -1,5 +1,6 @@
 import tracemalloc
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -186,3 +187,13 @@ def test_only_a_long_run_shows_progress(title, analyze, monkeypatch, capsys):
 def test_refusals_give_the_cause(options, message):
     with pytest.raises(ValueError, match=message):
         ph.bootstrap(two_factors(noise=0), **options)
+
+
+def test_align_finds_the_best_of_all_orders_when_two_want_one_partner():
+    resampled = np.linalg.qr(np.random.default_rng(0).normal(size=(200, 4, 4))).Q
+    aligned = align(resampled, np.eye(4))[0]
+    fits = [
+        (resampled[:, range(4), order] ** 2).sum(1) for order in permutations(range(4))
+    ]
+    assert_allclose(np.einsum("bii,bii->b", aligned, aligned), np.max(fits, axis=0))
+    assert (np.einsum("bii->bi", aligned) >= 0).all()

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import sparse
+from scipy import sparse, stats
 
 from pca_helpers.numerics.cross_product import WIDE, cross_product
-from pca_helpers.numerics.quantiles import column_quantiles, median
+from pca_helpers.numerics.quantiles import column_quantiles, column_ranks, median
 from pca_helpers.numerics.sparse_products import SparseBlocks
 
 
@@ -39,3 +39,16 @@ def test_quantiles_are_numpys(n):
     assert_allclose(median(X), np.median(X, axis=0))
     X[0, ::2], levels = np.nan, [0.2, 0.5, 1]
     assert_allclose(column_quantiles(X, levels), np.nanquantile(X, levels, axis=0))
+
+
+def test_a_sparse_product_can_be_changed_half_way():
+    rng = np.random.default_rng(0)
+    A, V = rng.poisson(0.5, (9001, 200)), rng.normal(size=(200, 3))
+    weights = rng.random((9001, 1))
+    found = SparseBlocks(sparse.csr_array(A)).through(V, lambda T, j: T * weights[j])
+    assert_allclose(found, A.T @ (weights * (A @ V)), atol=1e-9)
+
+
+def test_equal_values_share_their_lowest_rank():
+    X = np.random.default_rng(0).integers(5, size=(30, 3))
+    assert_allclose(column_ranks(X) + 1, stats.rankdata(X, "min", axis=0))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import pca_helpers as ph
 from benchmarks.simulations import reading as simulation
 from pca_helpers.reading import text
+from pca_helpers.reading.summaries import summary_rows
 from pca_helpers.report.columns import sort_columns
 
 VALUES = np.random.default_rng(0).uniform(10, 50, (30, 4)).round(1)
@@ -269,3 +270,23 @@ def test_ordinary_tables_come_back_whole(tmp_path, kind):
     for seed in range(4):
         table = simulation.ordinary(kind, seed)
         assert simulation.outcome(table, tmp_path / "t.csv", seed > 0) == "whole"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("place", ["Bern", "Zürich"])
+def test_a_file_that_is_mapped_reads_as_a_small_one(
+    tmp_path, monkeypatch, encoding, end, place
+):
+    lines = [HEADER + ",place", *(f"{row},{place}" for row in ROWS * 9)]
+    (path := tmp_path / "t.csv").write_bytes(end.join(lines).encode(encoding))
+    whole = ph.read_table(path)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 300)
+    pd.testing.assert_frame_equal(ph.read_table(path), whole)
+    assert whole.place.tolist() == [place] * 9 * len(ROWS)
+
+
+def test_a_total_is_found_in_the_middle_of_many_blocks():
+    rows = np.random.default_rng(0).uniform(10, 50, (90_000, 4)).round(2)
+    with_total = np.insert(rows, 70_000, rows.sum(axis=0), axis=0)
+    assert summary_rows(np.asfortranarray(with_total), []).tolist() == [70_000]

@@ -14,8 +14,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pca_helpers.report.options import Origin
+from pca_helpers.report.write import export, spreadsheet
 from pca_helpers.report.write import folder as saving
-from pca_helpers.report.write import spreadsheet
 
 FIRST = ("report.html", "scores.csv", "new_scores.csv")
 SECOND = ("report.html", "scores.csv", "figure-scores.svg")
@@ -119,3 +120,25 @@ def test_ordinary_labels_are_written_as_typed(tmp_path):
     header, *rows = read_back(table, tmp_path)
     assert header == ["day", "label", "flag"]
     assert rows == [[f"2024-01-0{i}", x, "True"] for i, x in enumerate(labels, 1)]
+
+
+def test_a_table_written_in_chunks_on_threads_keeps_its_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(spreadsheet, "CHUNK_CELLS", 10)
+    monkeypatch.setattr(spreadsheet, "CELLS_PER_THREAD", 10)
+    table = pd.DataFrame({"name": ["a"] * 499 + ["é,"], "x": np.arange(500) / 7})
+    spreadsheet.write_csv(table, tmp_path / "t.csv", 3)
+    back = pd.read_csv(tmp_path / "t.csv", index_col="row")
+    assert back.to_dict() == table.to_dict()
+
+
+def test_an_error_in_writing_a_table_leaves_the_earlier_report(tmp_path, monkeypatch):
+    def full_disk(table, path, threads):
+        path.write_text("half")
+        raise OSError("No space left on device")
+
+    save(tmp_path, "first", FIRST)
+    monkeypatch.setattr(export, "write_csv", full_disk)
+    tables, origin = {"scores.csv": None}, Origin(None, (), {})
+    with pytest.raises(OSError, match="No space"):
+        export.save(tmp_path, origin, dict, tables, iter([]), lambda images: {})
+    assert contents(tmp_path) == files_of("first", FIRST)

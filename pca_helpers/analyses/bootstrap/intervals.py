@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ...names import component_names
 from ...numerics.memory import require_memory
-from ...numerics.threads import row_blocks, threaded_map
+from ...numerics.threads import blas_for, row_blocks, threaded_map
 from ...steps import Matrix
 from ...tables.arguments import (
     require_count,
@@ -102,10 +102,11 @@ def bootstrap(
     aligned, scores = AlignedFits(sample.W, k, outside), []
     widening, near_ties = 1.0, Ties()
     if not resampler.serial or resampler.n_draws >= blocks.FEWEST_BLOCKS:
-        for version, count in sample.versions(n_resamples, rng):
-            for batch in version.fits(count, rng, partial(Aligned.of, sample.W, k)):
-                aligned.add(batch)
-            scores.append(sample.scores(version))
+        with blas_for(min(resampler.values.shape)):
+            for version, count in sample.versions(n_resamples, rng):
+                for batch in version.fits(count, rng, partial(Aligned.of, sample.W, k)):
+                    aligned.add(batch)
+                scores.append(sample.scores(version))
         near_ties = sample.near_ties(scores)
         if resampler.serial:
             widening = blocks.few_blocks_factor(resampler.n_draws, confidence)

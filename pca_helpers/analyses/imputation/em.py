@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from ...numerics.lazy import AnyRows
-from ...numerics.threads import threaded_map
+from ...numerics.threads import blas_for, threaded_map
 from ...solvers import leading_components
 from ...steps import Matrix, Vector
 from .factor_model import LEAST_NOISE, FactorModel, invert_each
@@ -39,7 +39,10 @@ def fit_by_em(
         return _pack(_improve(_unpack(parameters, k), parts, squares))
 
     first = _pack(start)
-    parameters, rounds, converged = fixed_point(step, first, tolerance, max_iterations)
+    with blas_for(min(rows.shape)):
+        parameters, rounds, converged = fixed_point(
+            step, first, tolerance, max_iterations
+        )
     return _unpack(parameters, k), rounds, converged
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...numerics.rounding import divisors
-from ...numerics.threads import BLOCK_CELLS, row_blocks
+from ...numerics.threads import BLOCK_CELLS, blas_for, row_blocks, threaded_map
 from ...progress import progress
 from ...solvers import leading_components, mean_and_factor
 from ...steps import Matrix, Vector
@@ -67,11 +67,13 @@ def iterative_pca(
 
     def guess_again(guesses: Vector) -> Vector:
         model = fit(guesses)
-        rebuilt = (model.rebuild(filled[block]) for block in blocks)
+        rebuilt = threaded_map(
+            lambda j: model.rebuild(filled[blocks[j]]).take(gaps[j]), range(len(blocks))
+        )
         bar.update()
-        return np.concatenate(list(map(np.take, rebuilt, gaps, strict=True))) / units
+        return np.concatenate(rebuilt) / units
 
-    with progress(None, "Filling gaps") as bar:
+    with progress(None, "Filling gaps") as bar, blas_for(min(centered.shape)):
         guesses, rounds, converged = fixed_point(
             guess_again, np.zeros(len(cells)), tolerance, max_iterations
         )

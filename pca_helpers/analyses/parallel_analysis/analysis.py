@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ... import wording
 from ...names import component_names
 from ...numerics.batches import in_batches
+from ...numerics.threads import blas_for
 from ...steps import Matrix, Vector
 from ...tables.arguments import require_choice, require_count, require_fraction
 from ...tables.labels import TableLike
@@ -159,6 +160,37 @@ def parallel_analysis(
     sample = ObservedTable.of(X, scale, rows, sample_weight, variables, allow_gaps)
     horn = method == "horn" or sample.groups is not None
     kind = sample.kind_of_noise(noise)
+    with blas_for(min(sample.values.shape)):
+        kept, variances, thresholds = _test_in_turn(
+            sample, kind, horn, n_permutations, quantile, rng
+        )
+    names = component_names(sample.n_components)
+    return ParallelAnalysis(
+        kept,
+        pd.Series(variances / (len(sample.values) - 1), names, name="variance"),
+        pd.Series(thresholds / (len(sample.values) - 1), names, name="noise"),
+        "horn" if horn else "revised",
+        kind,
+        quantile,
+        n_permutations,
+        scale,
+    )
+
+
+def count_above_noise(variances: Vector, thresholds: Vector) -> int:
+    """Keep components until the first that noise can match."""
+    return int(np.cumprod(variances > thresholds).sum())
+
+
+def _test_in_turn(
+    sample: ObservedTable,
+    kind: str,
+    horn: bool,
+    n_permutations: int,
+    quantile: float,
+    rng: np.random.Generator,
+) -> tuple[int, Vector, Vector]:
+    """How many components beat noise, with each one's eigenvalue and threshold."""
     variances, thresholds = np.zeros((2, sample.n_components))
     kept, last = 0, min(sample.n_components, sample.values.shape[1])
     while True:
@@ -182,23 +214,7 @@ def parallel_analysis(
         variances[kept:last], thresholds[kept:last] = own, levels
         kept += gained
         if horn or not gained:
-            break
-    names = component_names(sample.n_components)
-    return ParallelAnalysis(
-        kept,
-        pd.Series(variances / (len(sample.values) - 1), names, name="variance"),
-        pd.Series(thresholds / (len(sample.values) - 1), names, name="noise"),
-        "horn" if horn else "revised",
-        kind,
-        quantile,
-        n_permutations,
-        scale,
-    )
-
-
-def count_above_noise(variances: Vector, thresholds: Vector) -> int:
-    """Keep components until the first that noise can match."""
-    return int(np.cumprod(variances > thresholds).sum())
+            return kept, variances, thresholds
 
 
 def _simulate(

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pca_helpers as ph
 from benchmarks.simulations import false_alarms
+from pca_helpers.analyses.outliers import limits
 from pca_helpers.analyses.outliers.fingerprints import fingerprints
 from pca_helpers.analyses.outliers.limits import calibrated_limit
 from tests.analyses.tables import real, two_factors
@@ -140,3 +142,10 @@ def test_refusals_give_the_cause():
         ph.OutlierDetector(2).fit(two_factors(4))
     with pytest.raises(ValueError, match="rank 2"):
         ph.OutlierDetector(3).fit(two_factors(noise=0))
+
+
+@pytest.mark.parametrize("skew", [-2.0, -0.1, 0.0, 1e-7, 0.3, 2.8])
+def test_the_limit_on_q_is_a_quantile_of_pearsons_type_three(skew):
+    levels = np.array([0.05, 0.5, 0.995])
+    expected = stats.pearson3.ppf(levels, skew, loc=1, scale=0.5)
+    np.testing.assert_allclose(limits._quantile(levels, 0.25, skew), expected, 0, 1e-5)
