@@ -84,7 +84,9 @@ class Subspace:
                 q = np.sum(self.residuals(centered) ** 2, axis=1, where=~gaps)
             return t2, q
 
-        return np.hstack(threaded_map(measure_block, row_blocks(*values.shape)))
+        return np.hstack(
+            threaded_map(measure_block, row_blocks(*values.shape, thin=True))
+        )
 
     def contributions(self, values: Matrix, statistic: str) -> Matrix:
         """Each measured cell's part of "q" or "t2", negative where the cell is low."""
@@ -127,7 +129,7 @@ def distances_from(
     variances = np.maximum(squares / (len(fitted) - 1), LEAST_DISTANCE)
     parts = threaded_map(
         lambda block: distances((rows[block] - mean) / unit, W, variances),
-        row_blocks(*rows.shape),
+        row_blocks(*rows.shape, thin=True),
     )
     return np.maximum(np.hstack(parts), LEAST_DISTANCE)
 
