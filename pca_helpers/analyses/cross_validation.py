@@ -113,7 +113,7 @@ def cross_validate_components(
         values = center(values[1:] - typical_autocorrelation(values) * values[:-1])
     if (order := canonical_order(values)) is not None:
         values = values[order]
-    folds = Folds(values, n_folds, random_state)
+    folds = Folds.of(values, n_folds, random_state)
     most = min(folds.fewest_training_rows, values.shape[1]) - 1
     if max_components is not None:
         require_count("max_components", max_components, 1)

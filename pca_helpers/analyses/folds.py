@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..numerics.lazy import AnyRows, subset
+from ..numerics.lazy import AnyRows, LazyRows, subset
 from ..numerics.threads import threaded_map
 from ..solvers import leading_components, mean_and_factor
 from ..steps import Matrix, Vector
@@ -41,6 +41,21 @@ class Folds:
         self.sizes = np.array([len(rows) for rows in members])
         self._means = np.array([mean for mean, _ in summaries])
         self._spreads = [spread for _, spread in summaries]
+
+    @classmethod
+    def of(
+        cls,
+        values: AnyRows,
+        n_folds: int,
+        random_state: int | np.random.Generator | None,
+    ) -> Folds:
+        """The same folds for all analyses that deal one table's rows by one seed."""
+        if not (isinstance(values, LazyRows) and isinstance(random_state, int)):
+            return cls(values, n_folds, random_state)
+        found = values.found
+        if (key := (cls, n_folds, random_state)) not in found:
+            found[key] = cls(values, n_folds, random_state)
+        return found[key]
 
     def __len__(self) -> int:
         return len(self.sizes)

@@ -128,12 +128,14 @@ def block_lanczos(
         projected[new, :used] = image @ Q.T
         image -= projected[new, :used] @ Q
         block = _outside(_orthonormal(image), Q)
+        coupling = image @ block.T  # all that is left of the image lies in that block
+        del image
         if done < min(next_check, max_products) and used < capacity:
             continue
         # Rayleigh-Ritz. Only the newest block's image reaches outside the basis.
         values, mixes = np.linalg.eigh(projected[:used, :used], UPLO="L")
         values, mixes = values[::-1], mixes[:, ::-1].T.copy()
-        residuals = np.linalg.norm(mixes[:k, new] @ image, axis=1)
+        residuals = np.linalg.norm(mixes[:k, new] @ coupling, axis=1)
         allowed = _allowed(values, k)
         if np.all(residuals <= allowed):
             return values[:k] * unit, (mixes[:k] @ Q).T

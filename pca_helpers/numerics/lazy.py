@@ -1,7 +1,8 @@
 """A long matrix that is made a few rows at a time, and never stored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ class LazyRows:
 
     Asking the system for a long table's worth of memory costs more than several
     passes. `make` must return a new array, since its callers may overwrite it.
+    `found` keeps what passes over these rows learnt.
 
     >>> doubled = LazyRows((4, 2), lambda rows: 2 * np.eye(4, 2)[rows])
     >>> subset(doubled, np.array([1, 3])) @ np.ones((2, 1))
@@ -27,6 +29,7 @@ class LazyRows:
 
     shape: tuple[int, int]
     make: Callable[[Positions], Matrix]
+    found: dict[object, Any] = field(default_factory=dict)
     dtype = np.dtype(np.float64)
 
     def __len__(self) -> int:

@@ -17,6 +17,8 @@ from ..tables.source import Source
 from .centered import Centered
 from .column_stats import scan_columns
 
+NEAR_ZERO = 16  # standard deviations
+
 
 @dataclass(frozen=True)
 class DenseCentered:
@@ -67,14 +69,19 @@ def centered_table(
     stats = scan_columns(filled, scale)
     std = stats.std * np.sqrt((n - 1) / np.maximum(counts - 1, 1))
     divisor, constant = divisors(std, scale), np.flatnonzero(std == 0)
-    Z = Centered(source, stats.mean, stats.remainder, (std > 0) / divisor)
+    # What rounding took from the mean matters only far from zero.
+    near = np.all(np.abs(stats.mean) <= NEAR_ZERO * std, where=std > 0)
+    Z = Centered(
+        source, stats.mean, None if near else stats.remainder, (std > 0) / divisor
+    )
 
     def make(rows: Positions) -> Matrix:
         block = Z.block(rows)
         block[:, constant] += 0.0  # not -0.0
         return block
 
-    return table, DenseCentered(LazyRows(Z.shape, make), stats.mean, divisor, std)
+    rows = LazyRows(Z.shape, make, source.found.setdefault(("centered", scale), {}))
+    return table, DenseCentered(rows, stats.mean, divisor, std)
 
 
 def _at_means(source: Source) -> tuple[Source, Vector]:

@@ -124,11 +124,12 @@ class Source:
         block = self.block(rows, columns)
         shift: Vector = origin[columns].astype(dtype, copy=False)
         fine = block.dtype.kind == "f" and block.itemsize >= shift.itemsize
-        if fine and isinstance(self.values, np.ndarray):
+        if fine and isinstance(self.values, np.ndarray) and isinstance(rows, slice):
             shifted: Matrix = (block - shift).astype(dtype, copy=False)
         else:  # the block is a copy already, or converting it makes one
             shifted = block.astype(dtype, copy=False)
-            shifted -= shift
+            if shift.any():
+                shifted -= shift
         if self.long_integers:
             for place, position in enumerate(np.arange(len(origin))[columns]):
                 if position in self.long_integers:

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from pandas.util import hash_array
 
 from ...numerics.threads import row_blocks, threaded_map
 from ...steps import Matrix
@@ -13,12 +12,24 @@ Prints = NDArray[np.uint64]
 def fingerprints(values: Matrix) -> Prints:
     """A 64-bit number for each row, the same for equal rows."""
     n, p = values.shape
-    odd_weights = hash_array(np.arange(1, p + 1)) | 1
+    odd_weights = _scrambled(np.arange(1, p + 1, dtype=np.uint64)) | 1
 
     def of_block(rows: slice) -> Prints:
-        return hash_array(values[rows].ravel()).reshape(-1, p) @ odd_weights
+        return np.einsum(
+            "ij,j->i", _scrambled(values[rows].view(np.uint64)), odd_weights
+        )
 
     return np.concatenate(threaded_map(of_block, row_blocks(n, p, thin=True)))
+
+
+def _scrambled(bits: Prints) -> Prints:
+    """The last steps of SplitMix64. Stored detectors depend on every constant."""
+    bits = bits ^ (bits >> 30)
+    bits *= 0xBF58476D1CE4E5B9
+    bits ^= bits >> 27
+    bits *= 0x94D049BB133111EB
+    bits ^= bits >> 31
+    return bits
 
 
 def among(prints: Prints, known: Prints) -> NDArray[np.bool_]:

@@ -115,7 +115,7 @@ class NormalTheory:
     @classmethod
     def of(cls, values: AnyRows, W: Matrix, scaled: bool, random_state: Seed) -> Self:
         n, k = len(values), W.shape[1]
-        folds = Folds(values, N_FOLDS, random_state)
+        folds = Folds.of(values, N_FOLDS, random_state)
         fold_k = min(k, folds.fewest_training_rows - 1)
 
         def held_out(fold: int) -> tuple[float, Matrix]:
