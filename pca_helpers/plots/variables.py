@@ -119,6 +119,8 @@ def biplot(
         scale = add(side, functions=to_arrow)  # type: ignore[arg-type]
         scale.tick_params(labelsize=font_size(0.8), length=2)
         if side == "top":
+            if np.abs(tips).max() < 0.1:  # longer numbers would run together
+                scale.locator_params("x", nbins=4)
             note = _selection(len(drawn), len(tips), top)
             scale.set_xlabel(f"{ARROW_NAMES[scaling]}{note}", fontsize=font_size(0.9))
     if legend := ax.get_legend():  # past the right axis's numbers

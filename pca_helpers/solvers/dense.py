@@ -1,7 +1,7 @@
 """Z for the analyses: its rows as they are asked for, or one dense array."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,14 +74,15 @@ def centered_table(
     Z = Centered(
         source, stats.mean, None if near else stats.remainder, (std > 0) / divisor
     )
-
-    def make(rows: Positions) -> Matrix:
-        block = Z.block(rows)
-        block[:, constant] += 0.0  # not -0.0
-        return block
-
+    make = partial(_rows_of, Z, constant)
     rows = LazyRows(Z.shape, make, source.found.setdefault(("centered", scale), {}))
     return table, DenseCentered(rows, stats.mean, divisor, std)
+
+
+def _rows_of(Z: Centered, constant: NDArray[np.intp], rows: Positions) -> Matrix:
+    block = Z.block(rows)
+    block[:, constant] += 0.0  # not -0.0
+    return block
 
 
 def _at_means(source: Source) -> tuple[Source, Vector]:

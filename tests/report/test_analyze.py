@@ -1,5 +1,6 @@
 """The report's numbers match an outside answer, and its sentences a known truth."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from importlib.resources import files
@@ -254,3 +255,12 @@ def test_a_notebook_stores_none_of_the_markup(penguins):
     assert markup.startswith("<!--pca-widget-->")
     # The explorer's own closing mark, inside the frame, must not end the stripping.
     assert markup.partition("<!--/pca-widget-->")[1:] == ("<!--/pca-widget-->", "")
+
+
+def test_a_report_with_gaps_survives_pickling():
+    table = simulated()
+    table.loc[0, "v0"] = np.nan
+    report = ph.analyze(table)
+    copy = pickle.loads(pickle.dumps(report))
+    assert copy.findings == report.findings
+    assert copy.imputation.pca(2).summary().equals(report.imputation.pca(2).summary())
