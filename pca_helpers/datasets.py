@@ -6,8 +6,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-lazy from sklearn.datasets import load_sample_image
-lazy from sklearn.datasets import load_wine as sklearn_wine
+lazy from sklearn import datasets as sklearn_datasets
 
 CELL_MEASUREMENTS = (
     "radius",
@@ -170,7 +169,7 @@ def load_wine() -> Dataset:
     >>> datasets.load_wine()
     178 cases of 13 variables, labelled by cultivar
     """
-    table, cultivar = sklearn_wine(return_X_y=True, as_frame=True)
+    table, cultivar = sklearn_datasets.load_wine(return_X_y=True, as_frame=True)
     table = table.rename(columns={"od280/od315_of_diluted_wines": "od280/od315"})
     table.columns = table.columns.str.replace("_", " ")
     return Dataset(
@@ -281,4 +280,4 @@ def load_photograph() -> NDArray[np.float64]:
     >>> datasets.load_photograph().shape
     (427, 640)
     """
-    return load_sample_image("china.jpg").mean(axis=2) / 255
+    return sklearn_datasets.load_sample_image("china.jpg").mean(axis=2) / 255
