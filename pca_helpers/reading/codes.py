@@ -74,15 +74,17 @@ def held_candidates(values: Vector, counts: bool) -> list[float]:
     return usual[np.isin(spellings(usual), held).reshape(2, -1).any(axis=0)].tolist()
 
 
-def guess_codes(values: Matrix, counts: bool = False) -> dict[float, Mask]:
-    """Each code, and the columns in which it is a gap.
+def guess_codes(
+    values: Matrix, ends: Matrix, counts: bool = False
+) -> dict[float, Mask]:
+    """Each code, and the columns in which it is a gap. `ends` are their extremes.
 
-    >>> guess_codes(np.array([[3.1, -999, 2.7, 4, 3.3], [-0.2, 700, 5, -999, 9]]).T)
+    >>> values = np.array([[3.1, -999, 2.7, 4, 3.3], [-0.2, 700, 5, -999, 9]]).T
+    >>> guess_codes(values, extremes(values))
     {-999.0: array([ True,  True])}
     """
     candidates = CANDIDATES[CANDIDATES < 0] if counts else CANDIDATES
-    low, high = extremes(values)
-    suspect = is_among(low, candidates) | is_among(high, candidates)
+    suspect = is_among(ends, candidates).any(axis=0)
     proven = set() if counts else _beside_a_scale(values[:MOST_JUDGED_ROWS])
     if suspect.any():
         proven |= _far_outside(values, suspect, counts)

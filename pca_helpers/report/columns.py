@@ -113,7 +113,7 @@ def sort_columns(
         everywhere = np.ones(len(candidates), bool)
         gap_codes = found.blank(dict.fromkeys(told.numbers, everywhere))
     else:
-        gap_codes = found.blank(codes.guess_codes(found.values, counts))
+        gap_codes = found.blank(codes.guess_codes(found.values, found.extremes, counts))
         if not counts:
             refuse_doubtful_codes(found.values, candidates, frame.index)
     low, high = found.ranges()
