@@ -12,13 +12,13 @@ from scipy.sparse.linalg import LinearOperator
 from .. import steps
 from ..steps import Matrix, Vector
 from .rounding import EPSILON, power_of_two
-from .threads import serial_blas
+from .threads import blas_for
 
 TOLERANCE = 1e-10
 BLOCKS_HELD = (8, 24)  # in the basis: as many as fit in BASIS_CELLS, within these
 BASIS_CELLS = 2**21
 MAX_PRODUCTS = 5000
-FITS_THE_CACHE = 1600  # rows; past this, reading the matrix costs more than a block
+FITS_THE_CACHE = 2200  # rows; past this, reading the matrix costs more than a block
 TRIAL_PRODUCTS = 6  # after these, give up if the rest would not fit the budget
 
 
@@ -43,7 +43,7 @@ def unsigned_eigenpairs(A: Matrix | LinearOperator, k: int) -> tuple[Vector, Mat
         # Each iteration stops at about the cost of solving it directly.
         A, found = np.ascontiguousarray(A), None
         if 100 + 16 * k <= size <= FITS_THE_CACHE:
-            with serial_blas(), suppress(np.linalg.LinAlgError):
+            with blas_for(size), suppress(np.linalg.LinAlgError):
                 found = lanczos(A, k, size // 3)
         if not found and blocks >= 50:
             found = block_lanczos(partial(blas.dsymm, 1.0, A.T), size, k, blocks // 5)
@@ -74,7 +74,8 @@ def lanczos(A: Matrix, k: int, max_steps: int) -> tuple[Vector, Matrix] | None:
         image.imag = blas.dsymv(1 / unit, A.T, v.imag)
         alpha[m - 1] = np.vdot(v, image).real
         image -= alpha[m - 1] * v + beta[m - 2] * Q[m - 2]
-        image -= (Q @ image.conj()).conj() @ Q  # full reorthogonalisation
+        # Full reorthogonalisation. NumPy's BLAS would fight SciPy's for the cores.
+        image -= blas.zgemv(1, Q.T, blas.zgemv(1, Q.T, image, trans=2))
         beta[m - 1] = blas.dznrm2(image)
         exhausted = beta[m - 1] <= EPSILON * abs(alpha[0])
         if exhausted and m < k:
