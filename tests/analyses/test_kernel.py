@@ -69,7 +69,7 @@ def test_agrees_with_kernlab(gamma, eigenvalues, rotated):
     assert_same_but_for_signs(scores[:2] * np.sqrt(150), np.array(rotated))
 
 
-@pytest.mark.parametrize("n", [100, 701, 1601])  # LAPACK, Lanczos, and uneven tiles
+@pytest.mark.parametrize("n", [100, 701, 2201])  # LAPACK, Lanczos, and uneven tiles
 @pytest.mark.parametrize(
     "options",
     [
