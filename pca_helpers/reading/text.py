@@ -25,6 +25,7 @@ from .layout import Layout, find_layout
 
 SEPARATORS = [",", ";", "\t", "|"]
 BLOCK_BYTES = 2**22
+STEP_BYTES, STEP_BYTES_PER_COLUMN = 2**18, 2**11
 MOST_LINES_IN_A_CELL = 100
 # Arrow has a cost for each column of each block, which outweighs its speed past this.
 MOST_ARROW_COLUMNS = 2_000
@@ -115,12 +116,15 @@ class _Parser:
     def _regular(self, data: memoryview, room: Matrix) -> grid.Grid | None:
         numbers, texts = self.layout.number_columns, self.layout.text_columns
         types = {str(j): pa.float64() for j in numbers}
+        # Arrow is quicker on what fits the cache, but would cut through a quoted cell.
+        step = max(STEP_BYTES, STEP_BYTES_PER_COLUMN * self.layout.width)
+        step = len(data) + 1 if _count(b'"', data) else step
         try:
             table = arrow_csv.read_csv(
                 pa.BufferReader(data),
                 arrow_csv.ReadOptions(
                     use_threads=False,
-                    block_size=len(data) + 1,
+                    block_size=step,
                     column_names=list(map(str, range(self.layout.width))),
                 ),
                 arrow_csv.ParseOptions(

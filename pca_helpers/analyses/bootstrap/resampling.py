@@ -115,8 +115,8 @@ class Resampler:
             squares = [part @ part.T for part in np.split(columns, ends, axis=1)]
             products[groups] = np.array(squares)[:, left, right]
 
-        cells = max(len(members[0]), p) * p
-        threaded_map(add_up, row_blocks(len(members), cells))
+        hands = row_blocks(-(-len(members) // RUN), RUN * max(len(members[0]), p) * p)
+        threaded_map(add_up, [slice(RUN * h.start, RUN * h.stop) for h in hands])
         return products
 
     def _fits_from_products(

@@ -46,7 +46,9 @@ def write_csv(table: pd.DataFrame, path: Path, most_threads: int = 1) -> None:
 def _options(characters: bytes) -> csv.WriteOptions:
     # Arrow quotes all text or none.
     quoting = "needed" if _holds_any(characters, b',"\r\n') else "none"
-    return csv.WriteOptions(include_header=False, quoting_style=quoting)
+    return csv.WriteOptions(
+        include_header=False, quoting_style=quoting, batch_size=4096
+    )
 
 
 def _lines(rows: pa.RecordBatch, options: csv.WriteOptions) -> pa.Buffer:
