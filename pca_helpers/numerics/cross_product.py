@@ -67,3 +67,8 @@ def _sums(y: Vector, block: Matrix) -> Vector:
 def smaller_product(A: Matrix) -> Matrix:
     """AᵀA or AAᵀ, whichever is smaller. They share their non-zero eigenvalues."""
     return A.mT @ A if A.shape[-2] >= A.shape[-1] else A @ A.mT
+
+
+def in_own_span(A: Matrix) -> Matrix:
+    """A wide matrix's rows in as many axes as there are rows. AAᵀ stays as it was."""
+    return np.asarray(np.linalg.qr(A.T, mode="r")).T

@@ -279,5 +279,8 @@ def _separator(text: str) -> str:
 
 def _splits_evenly(lines: list[str], separator: str) -> bool:
     """Whether it cuts each of the first lines into as many cells, at least three."""
-    widths = set(map(len, records("\n".join(lines[:60]), separator)))
+    if any('"' in line for line in lines[:60]):
+        widths = set(map(len, records("\n".join(lines[:60]), separator)))
+    else:
+        widths = {line.count(separator) + 1 for line in lines[:60]}
     return len(widths) == 1 and min(widths) >= 3

@@ -181,10 +181,11 @@ def _run(options: dict[str, Any], words: list[str]) -> str:
         return replace(report, origin=origin)
 
     announce("[3/3] Writing the report")
-    page = naming_files(_shown).save(folder)
+    saved = naming_files(_shown)
+    page = saved.save(folder)
     # A command in the terminal can be pasted, so it has the paths as they were typed.
-    findings = repr(naming_files(str))
-    return "\n".join([*report.opening, "", findings, "", f"Wrote {page}"])
+    printed = naming_files(str) if "pca-report " in repr(saved) else saved
+    return "\n".join([*report.opening, "", repr(printed), "", f"Wrote {page}"])
 
 
 def _take_reading_options(options: dict[str, Any]) -> dict[str, Any]:

@@ -43,7 +43,7 @@ class Preparation:
             )
         steps = cls(
             transform,
-            find_columns(options.log_columns, numbers) or None,
+            find_columns(options.log_columns, numbers.columns) or None,
             float(numbers.to_numpy().sum(1).mean()) if transform == "counts" else None,
         )
         candidates, rows = steps._transformed(source)

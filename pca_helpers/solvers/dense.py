@@ -16,6 +16,7 @@ from ..tables.labels import TableLike
 from ..tables.source import Source
 from .centered import Centered
 from .column_stats import scan_columns
+from .streaming import summarize
 
 NEAR_ZERO = 16  # standard deviations
 
@@ -31,10 +32,15 @@ class DenseCentered:
     mean: Vector
     scale: Vector
     std: Vector
+    source: Source
 
     @cached_property
     def values(self) -> Matrix:
         return self.rows[:]
+
+    def factor(self) -> Matrix:
+        """At most p rows with the cross-products of `values`, if those have no gaps."""
+        return summarize(self.source).factor(~self.constant / self.scale)
 
     @property
     def constant(self) -> NDArray[np.bool_]:
@@ -76,7 +82,7 @@ def centered_table(
     )
     make = partial(_rows_of, Z, constant)
     rows = LazyRows(Z.shape, make, source.found.setdefault(("centered", scale), {}))
-    return table, DenseCentered(rows, stats.mean, divisor, std)
+    return table, DenseCentered(rows, stats.mean, divisor, std, source)
 
 
 def _rows_of(Z: Centered, constant: NDArray[np.intp], rows: Positions) -> Matrix:

@@ -44,6 +44,10 @@ class Summary:
         count, mean, squares = self.batch.count, self.batch.mean, self.batch.squares
         return ColumnStats(self.ranges, count, mean, squares, scale, divisor)
 
+    def factor(self, times: Vector | float = 1.0) -> Matrix:
+        """At most p rows with the cross-products of the centred rows, times this."""
+        return factored(self.batch).factor * (self.ranges.unit * times)
+
     @property
     def is_lossless(self) -> bool:
         batch = self.batch
@@ -75,8 +79,8 @@ def mean_and_factor(rows: AnyRows) -> tuple[Vector, Matrix]:
     if len(rows) <= rows.shape[1]:
         return (few := rows[:]).mean(axis=0), steps.center(few)
     summary = summarize(Source(rows, np.zeros(rows.shape[1])))
-    ranges, batch = summary.ranges, factored(summary.batch)
-    return ranges.origin + batch.mean * ranges.unit, batch.factor * ranges.unit
+    ranges = summary.ranges
+    return ranges.origin + summary.batch.mean * ranges.unit, summary.factor()
 
 
 def merge(first: Summary | None, second: Summary | None) -> Summary | None:

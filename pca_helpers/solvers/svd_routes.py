@@ -14,7 +14,7 @@ from ..steps import Matrix, Vector
 from .centered import Centered
 from .column_stats import ColumnStats
 from .eigen_routes import from_left_vectors, is_resolved
-from .qr import factored, refined_cholesky, tsqr
+from .qr import refined_cholesky, tsqr
 from .spectrum import Spectrum, Wanted, count_kept, is_count, on_all_columns
 from .streaming import Summary
 
@@ -25,7 +25,7 @@ ALIKE = 1e-3  # a ratio of column sizes above which the order of rows does not m
 def tall_svd_route(summary: Summary, stats: ColumnStats, wanted: Wanted) -> Spectrum:
     """Z = QR, so Z has the singular values and the directions of R."""
     varying = stats.varying
-    R = factored(summary.batch).factor[:, varying] * summary.ranges.unit[varying]
+    R = summary.factor()[:, varying]
     sizes = stats.scaled_std[varying]
     values, V = _graded_svd(R * stats.factor[varying], sizes, stats.most_components)
     kept = _kept(values, stats, wanted, lambda: R / stats.rounding[varying])

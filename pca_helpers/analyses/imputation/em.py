@@ -79,11 +79,12 @@ class _Rows:
 
         The factors gain a first entry of 1, whose coefficient is the column's mean.
         """
-        means, covariances = model.posterior(self.values)
+        posterior = model.complete_posterior if self.known is None else model.posterior
+        means, covariances = posterior(self.values)
         factors = np.vstack([np.ones(len(means)), means.T])
         if self.known is None:
             overall = factors * self.weights @ factors.T
-            overall[1:, 1:] += covariances[:, :, 0] * self.weights.sum()
+            overall[1:, 1:] += covariances * self.weights.sum()
             return overall[:, :, None], overall, factors @ self.weighted
         moments = factors[:, None] * factors
         moments[1:, 1:] += covariances

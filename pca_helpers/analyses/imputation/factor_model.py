@@ -30,18 +30,19 @@ class FactorModel:
     def posterior(self, rows: Matrix) -> tuple[Matrix, Matrix]:
         """The factors' mean (n x k) and covariance (k x k x n), given measured cells.
 
-        The mean is a ridge regression of the measured cells on their loadings. If no
-        row has a gap, all share one covariance.
+        The mean is a ridge regression of the measured cells on their loadings.
         """
         k, known = self.loadings.shape[1], ~np.isnan(rows)
-        if known.all():
-            shared = np.broadcast_to(self._covariance[:, :, None], (k, k, len(rows)))
-            return (rows - self.mean) @ self._into_factors, shared
         precisions = (self._products @ known.T).reshape(k, k, len(rows))
         covariances = invert_each(precisions + np.eye(k)[:, :, None])
         deviations = np.where(known, rows - self.mean, 0.0) * self._per_noise
         evidence = self._whitened.T @ deviations.T
         return np.einsum("abi,bi->ia", covariances, evidence), covariances
+
+    def complete_posterior(self, rows: Matrix) -> tuple[Matrix, Matrix]:
+        """The same for rows with no gaps, which share one covariance (k x k)."""
+        into_factors = self._into_factors
+        return rows @ into_factors - self.mean @ into_factors, self._covariance
 
     def fill(self, rows: Matrix, rng: np.random.Generator | None = None) -> Matrix:
         """A copy with each gap at its conditional mean or, given `rng`, drawn."""
@@ -65,9 +66,7 @@ class FactorModel:
 
     def rebuild(self, rows: Matrix) -> Matrix:
         """Complete rows without their noise, as far as the model can tell it."""
-        into_factors = self._into_factors
-        factors = rows @ into_factors - self.mean @ into_factors
-        return factors @ self.loadings.T + self.mean
+        return self.complete_posterior(rows)[0] @ self.loadings.T + self.mean
 
     def blocks(self, n_rows: int) -> list[slice]:
         """Slices of rows whose cells and posteriors fit the cache."""

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import special
 
-from ...numerics.cross_product import smaller_product
+from ...numerics.cross_product import in_own_span, smaller_product
 from ...numerics.lazy import AnyRows
 from ...numerics.threads import threaded_map
 from ...steps import Matrix, Vector
@@ -115,6 +115,9 @@ class NormalTheory:
     @classmethod
     def of(cls, values: AnyRows, W: Matrix, scaled: bool, random_state: Seed) -> Self:
         n, k = len(values), W.shape[1]
+        if values.shape[1] > 2 * (n + k):  # lengths and angles need no more axes
+            spanned = in_own_span(np.vstack([values[:], W.T]))
+            values, W = spanned[:n], spanned[n:].T
         folds = Folds.of(values, N_FOLDS, random_state)
         fold_k = min(k, folds.fewest_training_rows - 1)
 

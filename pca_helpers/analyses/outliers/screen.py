@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from ...numerics.cross_product import in_own_span
 from ...numerics.quantiles import column_ranks, median
 from ...numerics.threads import threaded_map
 from ...steps import Matrix, Vector
@@ -40,7 +41,7 @@ def gross_outliers(
     if not (k := min(k, Z.shape[1])):
         return np.zeros(n, bool)
     if Z.shape[1] > len(Z) == n:  # the rows' own span holds every distance
-        Z = all_rows = np.asarray(np.linalg.qr(Z.T, mode="r")).T
+        Z = all_rows = in_own_span(Z)
     core = _central_rows(Z, k)
     measured = distances_from(Z[core], all_rows, k)
     measured[:, sample[core]] = held_out_distances(Z[core], k)

@@ -14,6 +14,7 @@ from .noise_tables import with_lengths
 MAX_ITERATIONS = 300
 TOLERANCE = 0.003  # of a correlation's standard error
 RIDGE = 1e-13
+LONG = 5000  # rows, past which a table is summarised
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,14 @@ class NullModel:
 class FactorAnalysis:
     """Fits null models to one centred table, by iterated principal axis factoring."""
 
-    def __init__(self, rows: AnyRows, constraint: Vector | None) -> None:
+    def __init__(
+        self, rows: AnyRows, constraint: Vector | None, root: Matrix | None = None
+    ) -> None:
+        """`root`, if it is known, is a few rows with the same cross-products."""
         self._rows, self._constraint = rows, constraint
-        self._root = mean_and_factor(rows)[1] if len(rows) > 5000 else self.values
+        if root is None:
+            root = mean_and_factor(rows)[1] if len(rows) > LONG else self.values
+        self._root = root
         self._lengths = np.sqrt(np.einsum("ij,ij->j", self._root, self._root))
 
     @cached_property

@@ -19,7 +19,7 @@ from ..imputation.incomplete import require_no_empty_column
 from ..row_order import Rows, canonical_order, is_serial
 from ..variables import Groups, variable_groups
 from . import noise_tables
-from .null_model import FactorAnalysis, NullModel
+from .null_model import LONG, FactorAnalysis, NullModel
 
 EM_TOLERANCE, EM_ITERATIONS = 1e-3, 100
 SUMS_TO_ZERO = 1e-3  # of the spread that unrelated columns would give the sums
@@ -37,6 +37,7 @@ class ObservedTable:
     weights: Vector | None
     groups: Groups | None
     constraint: Vector | None
+    root: Matrix | None
 
     @classmethod
     def of(
@@ -71,8 +72,11 @@ class ObservedTable:
         closed = groups is None and _sums_to_zero(values, units)
         constraint = units if closed else None
         gaps = table.has_gaps and bool(np.isnan(values[:]).any())
+        # A long table that is used as it came has the moments that its PCA needs.
+        whole = values is prepared.rows and len(values) > max(LONG, len(units))
+        root = prepared.factor() if whole else None
         return cls(
-            values, gaps, n_components, scale, serial, weights, groups, constraint
+            values, gaps, n_components, scale, serial, weights, groups, constraint, root
         )
 
     def kind_of_noise(self, wanted: str) -> str:
@@ -119,7 +123,7 @@ class ObservedTable:
     @cached_property
     def _whole(self) -> FactorAnalysis:
         if self.weights is None:
-            return FactorAnalysis(self.values, self.constraint)
+            return FactorAnalysis(self.values, self.constraint, self.root)
         return self._standardized(self.values[:])
 
     def _standardized(self, values: Matrix) -> FactorAnalysis:
