@@ -94,10 +94,12 @@ def find_columns(wanted: object, names: Iterable[str]) -> list[str]:
     >>> find_columns("body mass", ["Body_Mass", "sex"])
     ['Body_Mass']
     """
+    if not (asked := name_list(wanted)):
+        return []
     exact = dict.fromkeys(names.tolist() if isinstance(names, pd.Index) else names)
     spellings: dict[str, list[str]] = {}
     found = []
-    for name in name_list(wanted):
+    for name in asked:
         if name not in exact and not spellings:
             for other in exact:
                 spellings.setdefault(letters(other), []).append(other)

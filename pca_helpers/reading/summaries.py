@@ -7,10 +7,13 @@ allows. Those rows are the run beside it, a group, or all the rest. A name such 
 
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..numerics.lazy import Positions
 from ..numerics.threads import row_blocks, threaded_map, threaded_sum
@@ -341,15 +344,25 @@ def _columns_of(values: Matrix, columns: Places) -> Matrix:
 def _named(labels: Sequence[pd.Series], pattern: str, n: int) -> tuple[Mask, Mask]:
     """The rows with such a label, and those whose label no other row has."""
     named, once = np.zeros(n, bool), np.zeros(n, bool)
-    matches = threaded_map(lambda texts: texts.str.contains(pattern, na=False), labels)
-    for column, match in zip(labels, matches, strict=True):
-        found = match.to_numpy(bool)
-        if found.any():  # "Arable land (% of total)" is a name like any other
-            found = found & (column.str.len() <= LONGEST_NAME).to_numpy(bool)
+    blocks = row_blocks(n, 8)
+    for column in labels:
+        parts = (column.iloc[rows] for rows in blocks)
+        found = np.concatenate(threaded_map(partial(_matches, pattern), parts))
         if found.sum() <= min(MOST_NAMED_ROWS, max(n / 2, n - 4)):
             named |= found
             once[found] |= ~column[found].duplicated(keep=False).to_numpy()
     return named, once
+
+
+def _matches(pattern: str, labels: pd.Series) -> Mask:
+    """Most labels are no summary's, which one search of all their lines shows."""
+    texts = pa.chunked_array(pa.array(labels.dropna(), pa.string())).combine_chunks()
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")
+    if not pc.match_substring_regex(whole, f"(?m){pattern}")[0].as_py():
+        return np.zeros(len(labels), bool)
+    # "Arable land (% of total)" is a name like any other.
+    short = labels.where(labels.str.len() <= LONGEST_NAME)
+    return short.str.contains(pattern, na=False).to_numpy(bool)
 
 
 def _by_shape(labels: Sequence[pd.Series], n: int) -> tuple[Mask, Mask]:

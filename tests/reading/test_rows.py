@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import pca_helpers as ph
 from benchmarks.simulations import reading as simulation
-from pca_helpers.reading import text
+from pca_helpers.reading import summaries, text
+from pca_helpers.reading.names import SUMMARY
 from pca_helpers.reading.summaries import summary_rows
 from pca_helpers.report.columns import sort_columns
 
@@ -290,3 +291,14 @@ def test_a_total_is_found_in_the_middle_of_many_blocks():
     rows = np.random.default_rng(0).uniform(10, 50, (90_000, 4)).round(2)
     with_total = np.insert(rows, 70_000, rows.sum(axis=0), axis=0)
     assert summary_rows(np.asfortranarray(with_total), []).tolist() == [70_000]
+
+
+@pytest.mark.parametrize("dtype", ["str", object])
+@pytest.mark.parametrize("name", ["Total", "SD", "n:", "Zürich mean", "95% CI"])
+@pytest.mark.parametrize("place", [0, 20_000, 39_999])
+def test_a_summarys_name_is_seen_among_many_labels(name, place, dtype):
+    labels = [f"case {i}" for i in range(40_000)]
+    labels[place], labels[5] = name, None
+    labels[6], labels[7] = "Arable land (% of total area)", "n\nsd x"
+    named, once = summaries._named([pd.Series(labels, dtype=dtype)], SUMMARY, 40_000)
+    assert np.flatnonzero(named).tolist() == np.flatnonzero(once).tolist() == [place]
