@@ -211,9 +211,7 @@ class Report(Contents):
 
     @cached_property
     def html(self) -> str:
-        return page.render(
-            self, self._advice, self.findings, figures.draw(figures.plan(self))
-        )
+        return self._page(figures.draw(figures.plan(self)))
 
     def place(self, table: TableLike, samples: TableLike | None = None) -> pd.DataFrame:
         """Score further rows, and check them against the limits for new rows.
@@ -262,13 +260,24 @@ class Report(Contents):
         """
 
         def texts(images: figures.Images) -> dict[str, str]:
-            html = page.render(self, self._advice, self.findings, images)
-            return {PAGE: html, MODEL: self.model.to_json()}
+            return {PAGE: self._page(images), MODEL: self.model.to_json()}
 
-        tables, planned = export.tables(self), figures.plan(self)
         return export.save(
-            folder, self.origin, lambda: self.summary, tables, planned, texts
+            folder,
+            self.origin,
+            lambda: self.summary,
+            export.tables(self),
+            figures.plan(self),
+            texts,
+            meanwhile=lambda: (self._advice, self._explorer, self.model),
         )
+
+    def _page(self, images: figures.Images) -> str:
+        return page.render(self, self._advice, self.findings, self._explorer, images)
+
+    @cached_property
+    def _explorer(self) -> str | None:
+        return page.explorer(self)
 
     @cached_property
     def _advice(self) -> list[Advice]:

@@ -113,3 +113,11 @@ def test_a_shared_table_is_read_once_and_gives_the_same_fits(monkeypatch):
         assert_array_equal(ph.PCA(k, scale=scale).fit(shared).components_, W)
     assert len(passes) == 1
     assert type(shared[:10]) is type(shared.copy()) is pd.DataFrame
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_parallel_analysis_of_a_long_table_has_scikit_learns_variances(scale):
+    X = planted(2 * MOST_DEALT) * np.geomspace(1e-2, 1e2, 12)
+    truth = PCA(svd_solver="full").fit(X / X.std(axis=0, ddof=1) if scale else X)
+    found = ph.parallel_analysis(X, scale, noise="normal").variances
+    assert_allclose(found, truth.explained_variance_, rtol=1e-6)

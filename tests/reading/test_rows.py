@@ -302,3 +302,13 @@ def test_a_summarys_name_is_seen_among_many_labels(name, place, dtype):
     labels[6], labels[7] = "Arable land (% of total area)", "n\nsd x"
     named, once = summaries._named([pd.Series(labels, dtype=dtype)], SUMMARY, 40_000)
     assert np.flatnonzero(named).tolist() == np.flatnonzero(once).tolist() == [place]
+
+
+@pytest.mark.parametrize("note", ["plain", "1,2,3,4,5\n1,2,3,4,5", "long " * 100])
+def test_arrows_steps_cut_no_cell(tmp_path, monkeypatch, note):
+    table = pd.DataFrame(np.tile(VALUES, (40, 1))).add_prefix("v")
+    table["note"] = f"x{note}x"
+    table.to_csv(path := tmp_path / "t.csv", index=False)
+    monkeypatch.setattr(text, "STEP_BYTES", 200)
+    monkeypatch.setattr(text, "STEP_BYTES_PER_COLUMN", 1)
+    assert ph.read_table(path).to_dict("list") == table.to_dict("list")

@@ -1,6 +1,7 @@
 """The verdict on a table of rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -74,13 +75,17 @@ class OutlierCheck(Result):
     @property
     def excess(self) -> pd.Series:
         """T² or Q as a multiple of its limit, whichever is larger."""
-        multiples = self.t2 / self.row_limits("t2"), self.q / self.row_limits("q")
-        return np.maximum(*multiples).rename("times the limit")
+        return pd.Series(self._excess, self.t2.index, name="times the limit")
+
+    @cached_property
+    def _excess(self) -> Vector:
+        t2, q = self.t2.to_numpy(), self.q.to_numpy()
+        return np.maximum(t2 / self.row_limits("t2"), q / self.row_limits("q"))
 
     @property
     def flagged(self) -> pd.Series:
         """The rows over either limit."""
-        return (self.excess > 1).rename("flagged")
+        return pd.Series(self._excess > 1, self.t2.index, name="flagged")
 
     @property
     def judged(self) -> pd.Series:
@@ -90,7 +95,7 @@ class OutlierCheck(Result):
     @property
     def worst(self) -> NDArray[np.intp]:
         """The positions of the flagged rows, the furthest out first."""
-        excess = self.excess.to_numpy()
+        excess = self._excess
         flagged = np.flatnonzero(excess > 1)
         # Rounding must not decide the order of equal rows.
         return flagged[np.argsort(-np.log(excess[flagged]).round(9), kind="stable")]

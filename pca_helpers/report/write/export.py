@@ -113,8 +113,12 @@ def save(
     tables: dict[str, pd.DataFrame],
     planned: Iterator[figures.Plot],
     texts: Callable[[figures.Images], dict[str, str]],
+    meanwhile: Callable[[], object] = tuple,
 ) -> Path:
-    """Write a report's folder, and return its page's path."""
+    """Write a report's folder, and return its page's path.
+
+    `meanwhile` works out ahead what `texts` will need, if a thread has time for it.
+    """
     path = Path(path).expanduser()
     with (
         folder.staged(path, origin.inputs) as staging,
@@ -130,7 +134,10 @@ def save(
         # Arrow and Pillow let go of the interpreter, so they work while this draws.
         for name, table in tables.items():
             jobs[name] = helper.submit(write_csv, table, staging / name, threads)
+        ahead = helper.submit(meanwhile)
         images = figures.draw(planned, write_png)
+        if not ahead.cancel():
+            ahead.result()
         files = {name: f"{text}\n".encode() for name, text in texts(images).items()}
         files |= {f"figure-{name}.svg": svg for name, svg in images.items()}
         listed = _json(summary() | {"files": [*jobs, *files, folder.SUMMARY]})

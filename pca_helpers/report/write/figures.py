@@ -6,7 +6,7 @@ Matplotlib is imported lazily, so that it loads while the tables are being writt
 import io
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -238,8 +238,8 @@ def _outlier_map(placed: Placed, rows: np.ndarray, ax: Axes) -> None:
         name: pd.Series(np.asarray(values)[rows], names)
         if isinstance(values, pd.Series)
         else values[rows]
-        for name, values in vars(check).items()
-        if isinstance(values, pd.Series | np.ndarray)
+        for name in (field.name for field in fields(check))
+        if isinstance(values := getattr(check, name), pd.Series | np.ndarray)
     }
     plots.outlier_map(replace(check, **per_row), top=MOST_NAMED_ROWS, ax=ax)
 

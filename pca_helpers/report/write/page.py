@@ -71,7 +71,11 @@ def embed(page: str, sentences: Sequence[str]) -> str:
 
 
 def render(
-    contents: Contents, advice: list[Advice], sentences: Sequence[str], images: Images
+    contents: Contents,
+    advice: list[Advice],
+    sentences: Sequence[str],
+    explorer: str | None,
+    images: Images,
 ) -> str:
     """The page of a whole analysis."""
     analysis = contents.analysis
@@ -86,7 +90,7 @@ def render(
             zip(analysis.names, findings.evidence(analysis, advice), strict=True)
         ),
         driven={f"PC{number}" for fault in advice for number in fault.drives},
-        explorer=_explorer(contents),
+        explorer=explorer,
         components=[_component(analysis, n) for n in analysis.names[:MOST_COMPONENTS]],
         best_shown=_best_shown(analysis),
         rotated=_rotated(analysis),
@@ -198,7 +202,8 @@ class _KnownScores:
         return self.scores
 
 
-def _explorer(contents: Contents) -> str | None:
+def explorer(contents: Contents) -> str | None:
+    """The interactive score plot, if there are two components."""
     analysis, fitted, color = contents.analysis, contents.fitted, contents.color
     if analysis.pca.n_components_ < 2:
         return None
