@@ -114,6 +114,14 @@ def test_an_import_upwards_is_found(source, expected):
         ("from pca_helpers import datasets", "matplotlib sklearn"),
         ("from pca_helpers import PCA", "matplotlib dask jinja2"),
         ("from pca_helpers.widgets import turn_line", "matplotlib"),
+        # One thread makes these while another imports Matplotlib to draw.
+        (
+            "import pca_helpers as ph\n"
+            "iris = ph.datasets.load_iris()\n"
+            "report = ph.analyze(iris.data.assign(kind=iris.labels))\n"
+            "report._advice, report._explorer, report.model",
+            "matplotlib",
+        ),
     ],
 )
 def test_nothing_loads_unasked(statement, unwanted):

@@ -21,9 +21,9 @@ from ..tables.arguments import require_choice
 from ..tables.inputs import as_table
 from ..tables.labels import as_pandas
 from . import groups
-from .groups import EllipseKind, Group
+from .groups import EllipseKind, Group, literal
 from .labels import font_size, name_points
-from .style import axes, legend_beside, literal
+from .style import axes, legend_beside
 from .thinning import visible_rows
 
 MOST_NAMED_POINTS = 100

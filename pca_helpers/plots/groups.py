@@ -16,7 +16,6 @@ from .. import palette, steps
 from ..steps import Matrix
 from ..tables.categories import category_codes
 from ..tables.labels import align_rows
-lazy from .style import literal
 
 EllipseKind = Literal["data", "mean"]
 
@@ -50,6 +49,11 @@ def one_each(labels: ArrayLike, X: object, name: str) -> pd.Series:
     if aligned.ndim == 2 and aligned.shape[1] != 1:
         raise ValueError(f"{name} must hold one label for each row, as a column does.")
     return aligned.squeeze(axis=1) if aligned.ndim == 2 else aligned
+
+
+def literal(label: object) -> str:
+    """A user's label, escaped so that Matplotlib does not read it as maths."""
+    return str(label).replace("$", r"\$")
 
 
 def title(labels: pd.Series) -> str:

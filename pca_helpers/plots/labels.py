@@ -15,7 +15,7 @@ from matplotlib.transforms import Bbox, IdentityTransform
 from numpy.typing import ArrayLike, NDArray
 
 from ..steps import Matrix, Vector
-from .style import literal
+from .groups import literal
 
 LONGEST_NAME = 28
 # Where a label may go: how far from its point, in typographic points, and how far

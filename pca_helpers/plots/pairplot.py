@@ -11,7 +11,7 @@ lazy import matplotlib.pyplot as plt
 from ..steps import Vector
 from ..tables.inputs import as_table
 from . import groups
-from .style import literal
+from .groups import literal
 from .thinning import visible_rows
 
 MOST_COLUMNS = 12

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..steps import Matrix
-from .style import axes, literal
+from .groups import literal
+from .style import axes
 
 
 def tiled(rows: ArrayLike) -> Matrix:

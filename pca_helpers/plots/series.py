@@ -10,7 +10,8 @@ from .. import palette
 from ..names import component_names
 from ..tables.inputs import as_table
 from ..tables.labels import align_rows
-from .style import axes, literal
+from .groups import literal
+from .style import axes
 
 
 def scores_over_time(

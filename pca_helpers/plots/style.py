@@ -44,11 +44,6 @@ def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
 
 
-def literal(label: object) -> str:
-    """A user's label, escaped so that Matplotlib does not read it as maths."""
-    return str(label).replace("$", r"\$")
-
-
 def legend_beside(ax: Axes, **options: Any) -> None:
     """Put the legend to the right of the axes, where it covers no data."""
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), **options)

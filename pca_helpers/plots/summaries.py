@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator
 
 from .. import palette
 from ..display import rounded
+from .groups import literal
 from .labels import font_size
-from .style import axes, literal
+from .style import axes
 
 MOST_PRINTED_COLUMNS = 12
 MOST_NAMED_ROWS = 40

@@ -21,8 +21,9 @@ from ..tables.inputs import as_table
 from ..tables.labels import align_rows
 from . import groups
 from .clouds import axis_labels, cloud, component_positions, score_points
+from .groups import literal
 from .labels import font_size, name_points
-from .style import axes, legend_beside, literal
+from .style import axes, legend_beside
 lazy from ..analyses.interpretation import Interpretation
 lazy from ..analyses.mixed.estimator import MixedPCA
 
